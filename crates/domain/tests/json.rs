@@ -8,6 +8,18 @@ fn numbers_and_key_order_come_out_as_they_went_in() {
 }
 
 #[test]
+fn a_string_reads_as_in_serde_json_whatever_stands_at_any_place() {
+    let pieces = (0..128_u8).map(|byte| char::from(byte).to_string());
+    for piece in pieces.chain(["é", "👍", "\\\"", "\\\\", "\\u00e9"].map(String::from)) {
+        for (before, after) in (0..18).flat_map(|before| [(before, 0), (before, 9)]) {
+            let text = format!("\"{}{piece}{}\"", "!".repeat(before), "#".repeat(after));
+            let expected = serde_json::from_str::<String>(&text).ok().map(Json::from);
+            assert_eq!(Json::parse(&text).ok(), expected, "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn what_python_writes_beyond_the_standard_is_read_only_leniently() {
     let text = r#"[NaN, -Infinity, "cut \ud83d here", "\ud83d\udc4d"]"#;
     assert_eq!(

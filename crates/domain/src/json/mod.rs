@@ -5,6 +5,7 @@ mod compare;
 mod object;
 mod parse;
 mod python;
+mod string;
 mod write;
 
 use std::borrow::Cow;

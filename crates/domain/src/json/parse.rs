@@ -1,10 +1,10 @@
 use hifijson::num::LexWrite as _;
-use hifijson::str::LexWrite as _;
 use hifijson::token::{Expect, Lex as _};
-use hifijson::{Error, Read as _, SliceLexer, escape};
+use hifijson::{Error, Read as _, SliceLexer};
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde_json::value::RawValue;
 
+use super::string::string;
 use super::{Json, Object};
 use crate::limits::JSON_DEPTH;
 
@@ -90,32 +90,6 @@ fn value(next: u8, lexer: &mut SliceLexer, depth: usize, lenient: bool) -> Resul
         }
         _ => return Err(Expect::Value.into()),
     })
-}
-
-fn string(lexer: &mut SliceLexer, lenient: bool) -> Result<String, hifijson::str::Error> {
-    use hifijson::escape::Lex as _;
-    use hifijson::str::Error;
-    lexer.str_fold(
-        String::new(),
-        |bytes, out| {
-            out.push_str(std::str::from_utf8(bytes).map_err(Error::Utf8)?);
-            Ok(())
-        },
-        |lexer, out| {
-            let kind = lexer.take_next().ok_or(Error::Eof)?;
-            let digits = lexer.as_slice();
-            out.push(match lexer.escape(kind) {
-                Err(escape::Error::InvalidChar(_) | escape::Error::ExpectedLowSurrogate)
-                    if lenient =>
-                {
-                    *lexer = SliceLexer::new(&digits[4..]);
-                    char::REPLACEMENT_CHARACTER
-                }
-                escaped => escaped?,
-            });
-            Ok(())
-        },
-    )
 }
 
 /// Works with `serde_json` alone, and not inside flattened or untagged types.

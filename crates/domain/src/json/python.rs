@@ -65,7 +65,16 @@ fn items<T>(rest: &mut &str, end: &str, item: impl Fn(&mut &str) -> Option<T>) -
 
 fn string(rest: &mut &str, quote: &str) -> Option<String> {
     let (mut text, mut chars) = (String::new(), rest.chars());
-    while !chars.as_str().starts_with(quote) {
+    loop {
+        let ahead = chars.as_str();
+        let (plain, ahead) =
+            ahead.split_at(ahead.bytes().position(|byte| matches!(byte, b'\\' | b'\'' | b'"'))?);
+        text.push_str(plain);
+        if let Some(after) = ahead.strip_prefix(quote) {
+            *rest = after;
+            return Some(text);
+        }
+        chars = ahead.chars();
         let next = chars.next()?;
         if next != '\\' {
             text.push(next);
@@ -95,6 +104,4 @@ fn string(rest: &mut &str, quote: &str) -> Option<String> {
         };
         text.push(escaped);
     }
-    *rest = &chars.as_str()[quote.len()..];
-    Some(text)
 }
