@@ -10,7 +10,7 @@ use crate::table::Table;
 
 /// Buffers start at one size. The allocator keeps pages for each size on each thread, so buffers
 /// of many sizes hold far more memory than they use.
-pub const BUFFER_BYTES: usize = 512 << 10;
+const BUFFER_BYTES: usize = 1 << 20;
 
 pub struct Batch {
     pub(crate) tables: Vec<Rows>,
@@ -49,12 +49,14 @@ pub struct Rows {
     dedupe: bool,
     /// Where the next rows go: 0 for training and 1 for validation.
     pub side: usize,
-    pub bytes: Vec<u8>,
+    /// For each side, the rows as they will stand in its file, so that they need no copying.
+    pub bytes: [Vec<u8>; 2],
     pub rows: Vec<Row>,
     pub left_out: [LeftOut; 2],
 }
 
 pub struct Row {
+    /// With its separators.
     pub bytes: Range<usize>,
     pub side: usize,
     /// A hash of what a trainer reads, if duplicates are to be dropped.
@@ -72,8 +74,8 @@ pub enum Flag {
 impl Rows {
     pub fn new(table: Table, dedupe: bool) -> Rows {
         let dedupe = dedupe && table.is_for_training();
-        let bytes = Vec::with_capacity(BUFFER_BYTES);
-        Rows { table, dedupe, side: 0, bytes, rows: Vec::new(), left_out: Default::default() }
+        let (bytes, rows, left_out) = Default::default();
+        Rows { table, dedupe, side: 0, bytes, rows, left_out }
     }
 
     /// Writes a row, or counts the reason that `content` gives for having none. `origin` says
@@ -83,21 +85,29 @@ impl Rows {
         content: impl FnOnce(&mut Fields) -> Result<Option<Flag>, Reason>,
         origin: impl FnOnce(&mut Fields),
     ) {
-        let start = self.bytes.len();
-        let mut fields = Fields::open(&mut self.bytes);
+        let (out, [before, after]) = (&mut self.bytes[self.side], self.table.separators());
+        let start = out.len();
+        out.reserve(BUFFER_BYTES.saturating_sub(start));
+        out.extend(before.as_bytes());
+        let mut fields = Fields::open(out);
         match content(&mut fields) {
             Ok(flag) => {
                 let identity = self.dedupe.then(|| short_hash(&[fields.written()]));
                 origin(&mut fields);
                 fields.close();
-                let bytes = start..self.bytes.len();
-                self.rows.push(Row { bytes, side: self.side, identity, flag });
+                out.extend(after.as_bytes());
+                self.rows.push(Row { bytes: start..out.len(), side: self.side, identity, flag });
             }
             Err(reason) => {
-                self.bytes.truncate(start);
+                out.truncate(start);
                 self.leave_out(reason);
             }
         }
+    }
+
+    /// How many bytes the current side holds.
+    pub fn size(&self) -> usize {
+        self.bytes[self.side].len()
     }
 
     pub fn leave_out(&mut self, reason: Reason) {

@@ -8,6 +8,7 @@ mod audit;
 mod batch;
 mod export;
 mod fields;
+mod file;
 mod files;
 mod notes;
 mod table;
@@ -15,5 +16,7 @@ mod trainers;
 
 pub use batch::Batch;
 pub use export::{Export, Submission};
-pub use files::{Chunk, Files, Finished, MANIFEST};
-pub use notes::{count, notes};
+pub use file::Chunk;
+pub use files::{Files, Finished, MANIFEST};
+pub use notes::count;
+pub use trainers::pair_count;

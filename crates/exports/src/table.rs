@@ -25,6 +25,11 @@ impl Table {
         !matches!(self, Table::Audit | Table::Labels)
     }
 
+    /// What stands before and after each row.
+    pub fn separators(self) -> [&'static str; 2] {
+        if self == Table::Audit { [",\n", ""] } else { ["", "\n"] }
+    }
+
     /// The file's name, followed by that of its validation file if there is one.
     pub fn files(self, format: Format, split: bool) -> &'static [&'static str] {
         let names: &[&str] = match (self, format == Format::TrajectoryCorrection) {

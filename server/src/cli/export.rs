@@ -72,8 +72,7 @@ fn summary(Written { folder, manifest, notes }: &Written) -> String {
     let mut text =
         format!("{format}: {submitted} submitted, {edited} edited, {unedited} unedited\n");
     for file in files {
-        let rows =
-            (file.rows > 0 || file.name.ends_with(".jsonl")).then(|| count(file.rows, "row"));
+        let rows = file.has_rows().then(|| count(file.rows, "row"));
         text +=
             &format!("{:>14}  {}\n", rows.unwrap_or_default(), folder.join(&file.name).display());
     }

@@ -118,6 +118,13 @@ pub struct FileEntry {
     pub cut_short: Vec<u64>,
 }
 
+impl FileEntry {
+    /// Whether it is a file of rows, and not one that describes them.
+    pub fn has_rows(&self) -> bool {
+        self.rows > 0 || self.name.ends_with(".jsonl")
+    }
+}
+
 /// An export as it would be now, without its checksums.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

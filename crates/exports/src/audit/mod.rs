@@ -3,6 +3,7 @@
 mod trace;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use emend_domain::correction::FieldEdit;
 use emend_domain::project::Scoring;
@@ -12,9 +13,17 @@ use serde::Serialize;
 pub use trace::Original;
 
 use crate::Submission;
-use crate::batch::Rows;
+use crate::batch::{Rows, Tally};
 use crate::fields::Fields;
 use crate::table::Table;
+
+/// What comes before the audit trail's records.
+pub const OPENING: &str = r#"{"records":["#;
+
+pub fn closing(&Tally { audited: total, audited_edited: edited, .. }: &Tally) -> String {
+    let unedited = total - edited;
+    format!("\n],\"n_total\":{total},\"n_edited\":{edited},\"n_unedited\":{unedited}}}\n")
+}
 
 /// One submission, ready for each of the files.
 pub struct Record<'a> {
@@ -129,16 +138,17 @@ impl<'a> Record<'a> {
 
     /// What the annotator said of the results that their changes put in doubt.
     fn result_checks(&self) -> Vec<ResultRecord<'_>> {
-        let checks = &self.submission.correction.results;
+        let checks = self.submission.correction.results.iter();
+        let checked: BTreeSet<_> = checks.map(|check| (check.step_index, &check.field)).collect();
+        let edits = self.corrected.edits.iter().map(|applied| applied.edit);
+        let edited: BTreeSet<_> =
+            edits.filter_map(|edit| Some((edit.step_index?, &edit.field))).collect();
         let mut records = Vec::new();
         for step in self.corrected.steps() {
             for field in &step.doubted {
-                let place = (Some(step.index), field);
-                let checked = checks.iter().any(|it| (Some(it.step_index), &it.field) == place);
-                let mut edits = self.corrected.edits.iter().map(|applied| applied.edit);
-                let edited = edits.any(|edit| (edit.step_index, &edit.field) == place);
-                let status = match (step.stale.contains(field), edited) {
-                    (true, _) if checked => "stale",
+                let place = (step.index, field);
+                let status = match (step.stale.contains(field), edited.contains(&place)) {
+                    (true, _) if checked.contains(&place) => "stale",
                     (true, _) => continue,
                     (false, true) => "edited",
                     (false, false) => "still_right",

@@ -95,10 +95,10 @@ impl<'a> Conversation<'a> {
             None => return Vec::new(),
         };
         let next_turn = user_turns.iter().map(|turn| turn.before_step).find(|step| *step > first);
-        let steps = steps.iter().map(|step| Utterance::of_step(step, keys));
-        let all = steps.chain([Utterance::of_ending(&self.original_ending, keys)]);
+        let steps = steps[first..].iter().map(|step| Utterance::of_step(step, keys));
+        let rest = steps.chain([Utterance::of_ending(&self.original_ending, keys)]);
         let mut message = Vec::new();
-        for said in all.take(next_turn.unwrap_or(usize::MAX)).skip(first) {
+        for said in rest.take(next_turn.unwrap_or(usize::MAX) - first) {
             let is_last = said.ends_message();
             message.push(said);
             if is_last {

@@ -11,6 +11,7 @@ pub mod trl;
 
 use emend_domain::Corrected;
 use emend_domain::api::export::{Format, Reason};
+use emend_domain::correction::Judgement;
 
 use crate::Submission;
 use crate::batch::{Flag, Rows};
@@ -43,9 +44,9 @@ pub fn write(format: Format, corrected: &Corrected, submission: &Submission, tab
         if examples.is_empty() {
             rows.leave_out(Reason::NoDifference);
         }
-        let limit = rows.bytes.len() + CORRECTION_BYTES;
+        let limit = rows.size() + CORRECTION_BYTES;
         for example in examples {
-            let fits = rows.bytes.len() <= limit;
+            let fits = rows.size() <= limit;
             let example = example.and_then(|it| fits.then_some(it).ok_or(Reason::TooLarge));
             let Ok(example) = example.map_err(|reason| rows.leave_out(reason)) else { continue };
             rows.push(
@@ -61,6 +62,15 @@ pub fn write(format: Format, corrected: &Corrected, submission: &Submission, tab
             );
         }
     }
+}
+
+/// How many pairs a correction gives in `trl`, the default format, without writing them.
+pub fn pair_count(corrected: &Corrected, judgements: &[Judgement]) -> usize {
+    if !corrected.is_edited() {
+        return 0;
+    }
+    let conversation = Conversation::new(corrected, judgements);
+    conversation.pairs().iter().flatten().filter(|pair| trl::check(pair).is_ok()).count()
 }
 
 fn flag(example: &Example) -> Option<Flag> {

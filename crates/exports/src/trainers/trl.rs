@@ -10,8 +10,13 @@ use super::examples::Example;
 use super::message::Reply;
 use crate::fields::{Fields, as_text};
 
+/// Whether the format can hold the example.
+pub fn check(example: &Example) -> Result<(), Reason> {
+    example.require_object_arguments()
+}
+
 pub fn write(row: &mut Fields, example: &Example) -> Result<(), Reason> {
-    example.require_object_arguments()?;
+    check(example)?;
     row.add("prompt", &chat::prompt(example, assistant));
     let chosen = [assistant(&example.chosen)];
     match &example.rejected {

@@ -68,9 +68,10 @@ fn export_all(format: Format, selection: Selection, work: &[(Trace, Vec<Submissi
         chunks.extend(files.append(batch));
     }
     let finished = files.finish(0);
-    let mut files = BTreeMap::<_, String>::new();
+    let names = export.file_names().into_iter();
+    let mut files: BTreeMap<_, _> = names.map(|name| (name, String::new())).collect();
     for chunk in chunks.into_iter().chain(finished.chunks) {
-        files.entry(chunk.file).or_default().push_str(str::from_utf8(&chunk.bytes).unwrap());
+        files.get_mut(chunk.file).unwrap().push_str(str::from_utf8(&chunk.bytes).unwrap());
     }
     Exported { files, manifest: finished.manifest }
 }

@@ -2,6 +2,7 @@
 
 use emend_domain::correction::Next;
 use emend_domain::{Correction, apply};
+use emend_exports::pair_count;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
@@ -178,6 +179,28 @@ fn check_llama_factory(exported: &Exported) {
     }
 }
 
+#[test]
+fn the_editor_counts_no_pair_that_the_export_leaves_out() {
+    let call = |arguments| json!({"tool_calls": [{"name": "f", "arguments": arguments}]});
+    let image = json!({"action": "look()", "attachments": [{"kind": "image"}]});
+    let wrong = json!([{"step_index": 0, "correctness": "incorrect"}]);
+    let cases = [
+        (json!(["f(x=1)"]), edit(0, "action", "f(x=2)"), json!([]), 1),
+        (json!(["f(x=1)"]), edit(0, "action", "f(x = 1)"), json!([]), 0),
+        (json!([image, "f(x=1)"]), edit(1, "action", "f(x=2)"), json!([]), 0),
+        (json!([{"thought": "Guess."}, "f(x=1)"]), edit(1, "action", "f(x=2)"), wrong, 0),
+        (json!([call("{\"x\":")]), edit(0, "tool_calls[0].arguments", "{}"), json!([]), 0),
+    ];
+    for (steps, edit, judgements, pairs) in cases {
+        let trace = trace(json!({"task": "Task", "steps": steps}));
+        let json = json!({"edits": [edit], "judgements": judgements});
+        let correction = submission(&json).correction;
+        let counted = pair_count(&apply(&trace, &correction).unwrap(), &correction.judgements);
+        let written = export(Format::Trl, &trace, &json).rows("dpo.jsonl").len();
+        assert_eq!((counted, written), (pairs, pairs), "{steps}");
+    }
+}
+
 proptest! {
     #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
 
@@ -201,6 +224,7 @@ proptest! {
         let expected: Vec<_> = clear.iter().map(|row| json!(position(row.chosen))).collect();
         let written: Vec<_> = exported.rows("sft.jsonl").iter().map(|row| row["step_index"].clone()).collect();
         prop_assert_eq!(written, expected);
+        prop_assert_eq!(pair_count(&corrected, &[]), exported.rows("dpo.jsonl").len());
         prop_assert_eq!(exported.entry("sft.jsonl").left_out[&Reason::BehindStaleResult], behind.len() as u64);
 
         for step in corrected.steps().filter(|step| !step.stale.is_empty() && !step.inserted) {

@@ -1,32 +1,19 @@
 //! Writes exports into folders. No file gets its name until all of them are complete.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use emend_domain::api::accounts::Role;
 use emend_domain::api::export::{Format, Manifest, Selection};
-use emend_exports::{Chunk, Export, Files};
-use tempfile::TempDir;
-use tokio::task::{JoinHandle, spawn_blocking};
+use emend_exports::{Export, Files};
 
-use crate::{Caller, Error, Result, Service};
+use super::staged::Staged;
+use crate::{Caller, Result, Service};
 
 /// One format in its folder.
 pub struct Written {
     pub folder: PathBuf,
     pub manifest: Manifest,
     pub notes: Vec<String>,
-}
-
-/// The files of one export, in a hidden folder inside the one that they are meant for.
-struct Staged<'a> {
-    folder: &'a Path,
-    staging: TempDir,
-    files: Vec<(&'static str, Arc<File>)>,
-    /// At most one write for each file. They overlap with the hashing of the next batch.
-    writes: Vec<JoinHandle<io::Result<()>>>,
 }
 
 impl Service {
@@ -46,7 +33,7 @@ impl Service {
 
         let mut outputs = Vec::new();
         for (export, (_, folder)) in exports.iter().zip(targets) {
-            let staged = Staged::new(folder, export).map_err(|cause| failed(folder, cause))?;
+            let staged = Staged::new(folder, export.file_names())?;
             outputs.push((Files::new(export).with_checksums(), staged));
         }
         while let Some(batches) = run.next().await? {
@@ -74,45 +61,4 @@ impl Service {
         complete.into_iter().try_for_each(Staged::publish)?;
         Ok(written)
     }
-}
-
-impl<'a> Staged<'a> {
-    fn new(folder: &'a Path, export: &Export) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let staging = TempDir::with_prefix_in(".partial-", folder)?;
-        let create = |name| Ok((name, File::create(staging.path().join(name))?.into()));
-        let files = export.file_names().into_iter().map(create).collect::<io::Result<_>>()?;
-        Ok(Staged { folder, staging, files, writes: Vec::new() })
-    }
-
-    async fn write(&mut self, chunks: Vec<Chunk>) -> Result<()> {
-        self.settle().await?;
-        for chunk in chunks {
-            let (_, file) =
-                self.files.iter().find(|(name, _)| *name == chunk.file).expect("staged");
-            let mut file = file.clone();
-            self.writes.push(spawn_blocking(move || file.write_all(&chunk.bytes)));
-        }
-        Ok(())
-    }
-
-    async fn settle(&mut self) -> Result<()> {
-        for write in self.writes.drain(..) {
-            write.await?.map_err(|cause| failed(self.folder, cause))?;
-        }
-        Ok(())
-    }
-
-    /// The manifest is the last file to appear.
-    fn publish(self) -> Result<()> {
-        self.files.into_iter().try_for_each(|(name, file)| {
-            drop(file);
-            let path = self.folder.join(name);
-            fs::rename(self.staging.path().join(name), &path).map_err(|cause| failed(&path, cause))
-        })
-    }
-}
-
-fn failed(path: &Path, cause: io::Error) -> Error {
-    Error::Storage(format!("cannot write to {}: {cause}", path.display()))
 }

@@ -3,6 +3,7 @@
 mod folder;
 mod run;
 mod selection;
+mod staged;
 
 use emend_domain::api::accounts::Role;
 use emend_domain::api::export::{Format, Overview, Preview, Selection};

@@ -10,7 +10,7 @@ use super::{Reader, variant};
 use crate::Result;
 
 /// A batch ends with the trace that takes it past this, which is what keeps memory flat.
-const BATCH_BYTES: i64 = 192 << 10;
+const BATCH_BYTES: i64 = 384 << 10;
 
 /// Whose work, and from when.
 pub struct Filter {
@@ -109,7 +109,7 @@ impl Filter {
                        FROM submissions s CROSS JOIN trace_bodies b ON b.trace_seq = s.trace_seq
                        WHERE ",
             chosen!(),
-            " ORDER BY s.trace_seq LIMIT 64))
+            " ORDER BY s.trace_seq LIMIT 96))
              WHERE before < $6",
         ));
         let end = end.bind(moment.last_submission).bind(after).bind(BATCH_BYTES);

@@ -52,6 +52,15 @@ fn stalled_downloads_hold_up_nobody_and_keep_the_state_that_they_began_with() {
 }
 
 #[test]
+fn a_file_that_leaves_the_page_cache_while_it_is_written_is_whole() {
+    let app = large();
+    app.project.run(&["export", "--format", "trajectory_correction", "--output", "out"]).ok();
+    let written = app.project.read("out/trajectory_corrections.json");
+    assert!(written.len() > 18 << 20);
+    assert!(written == std::io::read_to_string(begin(&app, AUDIT, "").0).unwrap());
+}
+
+#[test]
 fn a_download_is_compressed_if_the_client_accepts_it() {
     let app = worked();
     let (socket, head) = begin(&app, AUDIT, "accept-encoding: gzip\r\n");
