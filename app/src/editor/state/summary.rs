@@ -1,10 +1,11 @@
-//! What the correction amounts to, from the same `apply` that the exports use.
+//! What the correction amounts to, from the same code that writes the exports.
 
 use std::collections::BTreeMap;
 
 use emend_domain::correction::{Draft, Fate, Next};
 use emend_domain::trace::Role;
 use emend_domain::{Field, Trace, apply};
+use emend_exports::pair_count;
 
 use super::StepId;
 
@@ -81,7 +82,7 @@ impl Summary {
             ("Steps deleted", places(|place| !place.inserted && place.fate != Fate::Kept)),
             ("Steps moved", places(|place| place.moved)),
         ];
-        let pairs = rows.iter().filter(|row| !row.behind_stale && row.rejected.is_some()).count();
+        let pairs = pair_count(&corrected, &correction.judgements);
         Summary {
             marks,
             is_edited: corrected.is_edited(),
