@@ -19,7 +19,7 @@ pub struct Bar {
 }
 
 /// A bar for each figure, leading to the list with `filter` set to its value.
-pub fn bars(figures: &[Figure], filter: &str, label: fn(&str) -> String) -> Vec<Bar> {
+pub fn bars(figures: &[Figure], filter: &'static str, label: fn(&str) -> String) -> Vec<Bar> {
     let bar = |Figure { value, count }: &Figure| Bar {
         label: label(value),
         count: *count,

@@ -46,7 +46,7 @@ fn annotators(annotators: &[Annotator]) -> AnyView {
             own.approved,
             own.rejected,
         ];
-        let cell = |((_, filter, value), count): ((&str, &str, &str), u64)| {
+        let cell = |((_, filter, value), count): ((&str, &'static str, &str), u64)| {
             let href = (count > 0).then(|| list_url(&[("annotator", name), (filter, value)]));
             view! { <td class="number"><a href=href>{grouped(count)}</a></td> }
         };

@@ -4,54 +4,40 @@ use emend_domain::api::export::Format;
 use leptos::prelude::*;
 
 use crate::Page;
-use crate::client::{self, encode};
+use crate::client;
+use crate::ui::Query;
 
-const SINGLE: [&str; 6] = ["since", "until", "approved", "dedupe", "validation", "seed"];
+const FILTERS: [&str; 7] =
+    ["annotator", "since", "until", "approved", "dedupe", "validation", "seed"];
 
 /// The server checks the values, so they stay text here.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Choice {
     pub format: Format,
-    parameters: Vec<(&'static str, String)>,
+    filters: Query,
 }
 
 impl Choice {
     pub fn everything(format: Format) -> Choice {
-        Choice { format, parameters: Vec::new() }
+        Choice { format, filters: Query::default() }
     }
 
     pub fn from_address() -> Choice {
         let format = client::query("format").and_then(|name| Format::named(&name));
-        let search = window().location().search().unwrap_or_default();
-        let names =
-            web_sys::UrlSearchParams::new_with_str(&search).map(|all| all.get_all("annotator"));
-        let names =
-            names.into_iter().flatten().filter_map(|name| Some(("annotator", name.as_string()?)));
-        let others = SINGLE.into_iter().filter_map(|key| Some((key, client::query(key)?)));
-        Choice { format: format.unwrap_or_default(), parameters: names.chain(others).collect() }
+        Choice { format: format.unwrap_or_default(), filters: Query::in_browser(&FILTERS) }
     }
 
     pub fn page_path(&self) -> String {
-        format!("{}?format={}{}", Page::Export.path(), self.format.name(), self.query('&'))
+        let pairs = [("format", self.format.name())].into_iter().chain(self.filters.pairs());
+        Query::from_iter(pairs).on(Page::Export.path())
     }
 
     pub fn overview_path(&self) -> String {
-        format!("/api/v1/exports/{}{}", self.format.name(), self.query('?'))
+        self.filters.on(&format!("/api/v1/exports/{}", self.format.name()))
     }
 
     pub fn file_url(&self, file: &str) -> String {
-        client::url(&format!("/admin/export/{}/{file}{}", self.format.name(), self.query('?')))
-    }
-
-    pub fn value(&self, key: &str) -> Option<&str> {
-        self.parameters.iter().find(|(known, _)| *known == key).map(|(_, value)| value.as_str())
-    }
-
-    fn query(&self, mut separator: char) -> String {
-        let pair = |(key, value): &(&str, String)| {
-            format!("{}{key}={}", std::mem::replace(&mut separator, '&'), encode(value))
-        };
-        self.parameters.iter().map(pair).collect()
+        client::url(&self.filters.on(&format!("/admin/export/{}/{file}", self.format.name())))
     }
 }
 
@@ -75,11 +61,9 @@ pub fn form(choice: RwSignal<Choice>, annotators: RwSignal<Vec<String>>) -> AnyV
     let people = move || {
         let mut names = annotators.get();
         // A name from a link must be there to untick, whether or not it has any work.
-        for (_, name) in
-            choice.read_untracked().parameters.iter().filter(|(key, _)| *key == "annotator")
-        {
-            if !names.contains(name) {
-                names.push(name.clone());
+        for (key, name) in choice.read_untracked().filters.pairs() {
+            if key == "annotator" && !names.iter().any(|known| known == name) {
+                names.push(name.into());
             }
         }
         names.into_iter().map(|name| tick(choice, "annotator", name.clone(), name)).collect_view()
@@ -112,12 +96,11 @@ pub fn form(choice: RwSignal<Choice>, annotators: RwSignal<Vec<String>>) -> AnyV
 }
 
 fn tick(choice: RwSignal<Choice>, key: &'static str, value: String, label: String) -> AnyView {
-    let parameter = (key, value);
-    let checked = choice.read_untracked().parameters.contains(&parameter);
+    let checked = choice.read_untracked().filters.pairs().any(|pair| pair == (key, &value));
     let toggle = move |event| {
-        let parameters = &mut choice.write().parameters;
-        parameters.retain(|known| *known != parameter);
-        parameters.extend(event_target_checked(&event).then(|| parameter.clone()));
+        let (filters, own) = (&mut choice.write().filters, (key, value.as_str()));
+        let others = filters.pairs().filter(|pair| *pair != own);
+        *filters = others.chain(event_target_checked(&event).then_some(own)).collect();
     };
     view! { <label><input type="checkbox" prop:checked=checked on:change=toggle /> " " <bdi>{label}</bdi></label> }
         .into_any()
@@ -130,12 +113,10 @@ fn input(
     kind: &'static str,
     example: &'static str,
 ) -> AnyView {
-    let value = choice.read_untracked().value(key).unwrap_or_default().to_owned();
+    let value = choice.read_untracked().filters.get(key).to_owned();
     let set = move |event| {
-        let (parameters, value) = (&mut choice.write().parameters, event_target_value(&event));
-        parameters.retain(|(known, _)| *known != key);
-        parameters
-            .extend(Some((key, value.trim().to_owned())).filter(|(_, value)| !value.is_empty()));
+        let filters = &mut choice.write().filters;
+        *filters = filters.with(key, event_target_value(&event).trim());
     };
     view! { <label>{label} " " <input type=kind size="4" placeholder=example prop:value=value on:change=set /></label> }
         .into_any()

@@ -70,7 +70,7 @@ fn contents(choice: &Choice, Overview { manifest, preview, .. }: Overview) -> An
         submitted - edited,
         count(*used, "correction"),
     );
-    let listed = FileEntry { name: "manifest.json".into(), ..FileEntry::default() };
+    let listed = FileEntry { name: emend_exports::MANIFEST.into(), ..FileEntry::default() };
     let rows = files.iter().chain([&listed]).map(|file| file_row(choice, file)).collect_view();
     let notes = preview.notes.into_iter().map(|note| view! { <li>{note}</li> }).collect_view();
     let first_rows = preview.files.into_iter().filter(|file| !file.rows.is_empty());
@@ -101,7 +101,7 @@ fn contents(choice: &Choice, Overview { manifest, preview, .. }: Overview) -> An
 }
 
 fn file_row(choice: &Choice, file: &FileEntry) -> AnyView {
-    let has_rows = file.rows > 0 || file.name.ends_with(".jsonl");
+    let has_rows = file.has_rows();
     let number = |number: u64| has_rows.then(|| number.to_string());
     let size = has_rows.then(|| match file.bytes.div_ceil(1000) {
         kilobytes @ ..10_000 => format!("{kilobytes} KB"),

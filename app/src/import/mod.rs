@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 use web_sys::{File, FileList, HtmlInputElement};
 
 use crate::client;
-use crate::ui::count;
+use crate::ui::{badge, count};
 
 /// `None` while the file waits or is being read.
 type Outcome = Option<Result<ImportReport, String>>;
@@ -77,9 +77,9 @@ async fn upload(file: &File) -> Result<ImportReport, String> {
 
 fn row(name: &str, outcome: &Outcome) -> AnyView {
     let (badges, details) = match outcome {
-        None => (vec![badge("badge", "Importing…".into())], Vec::new()),
+        None => (vec![badge("", "Importing…")], Vec::new()),
         Some(Err(cause)) => {
-            (vec![badge("badge bad", "Refused".into())], vec![lines("notice bad", cause.clone())])
+            (vec![badge("bad", "Refused")], vec![lines("notice bad", cause.clone())])
         }
         Some(Ok(report)) => (totals(report), remarks(report)),
     };
@@ -94,14 +94,14 @@ fn row(name: &str, outcome: &Outcome) -> AnyView {
 
 fn totals(report: &ImportReport) -> Vec<AnyView> {
     let totals = [
-        (report.added, "added", "badge good"),
-        (report.replaced, "replaced", "badge warn"),
-        (report.unchanged, "unchanged", "badge"),
-        (report.refused, "refused", "badge bad"),
+        (report.added, "added", "good"),
+        (report.replaced, "replaced", "warn"),
+        (report.unchanged, "unchanged", ""),
+        (report.refused, "refused", "bad"),
     ];
     (totals.into_iter().filter(|(number, word, _)| *number > 0 || *word != "replaced"))
-        .map(|(number, word, class)| {
-            badge(if number > 0 { class } else { "badge" }, format!("{number} {word}"))
+        .map(|(number, word, tone)| {
+            badge(if number > 0 { tone } else { "" }, &format!("{number} {word}"))
         })
         .collect()
 }
@@ -115,10 +115,6 @@ fn remarks(report: &ImportReport) -> Vec<AnyView> {
         view! { <details><summary>{title}</summary>{notes}</details> }.into_any()
     });
     problems.into_iter().chain(notes).collect()
-}
-
-fn badge(class: &'static str, text: String) -> AnyView {
-    view! { <span class=class>{text}</span> }.into_any()
 }
 
 fn lines(class: &'static str, text: String) -> AnyView {

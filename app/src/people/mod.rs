@@ -5,7 +5,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::client::{self, Method, boot};
-use crate::ui::{Actions, Secret, humanize, loaded, local_time, secret_dialog, table};
+use crate::ui::{Actions, Secret, badge, humanize, local_time, secret_dialog, table};
 
 #[derive(Clone, Copy, Default)]
 struct People {
@@ -15,26 +15,14 @@ struct People {
 
 pub fn page() -> AnyView {
     let people = People::default();
-    let users = loaded(
-        move || {
-            people.actions.finished.track();
-            client::get("/api/v1/users")
-        },
-        move |users: Vec<User>| {
-            let rows = users.into_iter().map(|user| people.user(user)).collect();
-            table(&["Name", "Role", "Status", "Submitted", "Joined", "Actions"], rows, "")
-        },
-    );
-    let links = loaded(
-        move || {
-            people.actions.finished.track();
-            client::get("/api/v1/links")
-        },
-        move |links: Vec<Link>| {
-            let rows = links.into_iter().map(|link| people.link(link)).collect();
-            table(&["Link", "For", "Expires", "Actions"], rows, "No link is waiting to be used.")
-        },
-    );
+    let users = people.actions.list("/api/v1/users", move |users| {
+        let rows = users.into_iter().map(|user| people.user(user)).collect();
+        table(&["Name", "Role", "Status", "Submitted", "Joined", "Actions"], rows, "")
+    });
+    let links = people.actions.list("/api/v1/links", move |links| {
+        let rows = links.into_iter().map(|link| people.link(link)).collect();
+        table(&["Link", "For", "Expires", "Actions"], rows, "No link is waiting to be used.")
+    });
     view! {
         <main class="page">
             <h1>"People"</h1>
@@ -80,12 +68,7 @@ impl People {
     }
 
     fn link(self, link: Link) -> AnyView {
-        let path = format!("/api/v1/links/{}", link.id);
-        let withdraw = move |_| {
-            let path = path.clone();
-            self.actions
-                .run(async move { client::send(Method::DELETE, &path, &()).await.map(|()| "") });
-        };
+        let withdraw = self.actions.delete_button("Withdraw", format!("/api/v1/links/{}", link.id));
         let (kind, whom) = match link.user {
             Some(user) => ("Password reset".into(), user),
             None => (format!("Invitation as {}", link.role), link.note),
@@ -95,7 +78,7 @@ impl People {
                 <td>{kind}</td>
                 <td><bdi>{whom}</bdi></td>
                 <td>{local_time(&link.expires_at)}</td>
-                <td><button on:click=withdraw>"Withdraw"</button></td>
+                <td>{withdraw}</td>
             </tr>
         }
         .into_any()
@@ -133,18 +116,16 @@ impl People {
                 Ok("")
             });
         };
-        let tone = if disabled {
-            "badge bad"
-        } else if user.has_password {
-            "badge good"
-        } else {
-            "badge warn"
+        let tone = match (disabled, user.has_password) {
+            (true, _) => "bad",
+            (false, true) => "good",
+            (false, false) => "warn",
         };
         view! {
             <tr>
                 <th scope="row"><bdi>{user.name.clone()}</bdi></th>
                 <td>{role_choice(format!("Role of {}", user.name), user.role, move |role| change(Some(role), None))}</td>
-                <td><span class=tone>{user.status()}</span></td>
+                <td>{badge(tone, user.status())}</td>
                 <td>{user.done.to_string()}</td>
                 <td>{local_time(&user.created_at)}</td>
                 <td>

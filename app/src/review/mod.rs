@@ -8,12 +8,11 @@ use emend_domain::api::dashboard::Listing;
 use leptos::prelude::*;
 
 pub use case::{Case, case};
-pub use version::verdict_badge;
 
+use crate::Page;
 use crate::client::{self, ApiError};
-use crate::traces::Address;
-use crate::ui::count;
-use crate::{Page, ui};
+use crate::traces::filters_in_browser;
+use crate::ui::{self, Query, count};
 
 #[derive(Clone)]
 enum Spot {
@@ -46,7 +45,10 @@ impl Queue {
 
     /// `id` is empty at the end of the queue.
     fn arrive(self, id: &str) {
-        client::show_address(&Address::filters().with("trace", id).on(Page::Review.path()), false);
+        client::show_address(
+            &filters_in_browser().with("trace", id).on(Page::Review.path()),
+            false,
+        );
         // So that loading again stays here.
         self.spot.update_untracked(|spot| {
             *spot = if id.is_empty() { Spot::After(id.into()) } else { Spot::At(id.into()) }
@@ -89,7 +91,7 @@ pub fn page() -> AnyView {
                 <h1>"Review"</h1>
                 <bdi class="code">{move || queue.seen.read().last().cloned()}</bdi>
                 <span class="muted push" role="status">{progress}</span>
-                <a href=client::url(Page::Review.path()) hidden=Address::filters() == Address::default()>"Remove the filters"</a>
+                <a href=client::url(Page::Review.path()) hidden=filters_in_browser() == Query::default()>"Remove the filters"</a>
                 <button disabled=move || queue.seen.read().len() < 2 on:click=move |_| queue.previous()>"Previous" <kbd>"P"</kbd></button>
                 <button on:click=move |_| queue.next()>"Next" <kbd>"N"</kbd></button>
             </div>
@@ -102,7 +104,7 @@ pub fn page() -> AnyView {
 /// How many traces wait, and the one at `spot`.
 async fn find(spot: Spot) -> Result<(u64, Option<Case>), ApiError> {
     let list = async |after: &str| {
-        let waiting = Address::filters().with("review", "pending").with("after", after);
+        let waiting = filters_in_browser().with("review", "pending").with("after", after);
         client::get::<Listing>(&waiting.on("/api/v1/traces")).await
     };
     let all = list("").await?;

@@ -1,5 +1,7 @@
 //! The original trace, to read a correction against.
 
+use std::collections::BTreeSet;
+
 use emend_domain::api::review::Submitted;
 use emend_domain::trace::CALLS;
 use emend_domain::{Json, Step, Trace};
@@ -17,7 +19,7 @@ pub fn original(trace: Trace, submissions: &[Submitted]) -> AnyView {
     let changed = corrections()
         .flat_map(|correction| &correction.changes)
         .map(|change| Some(change.step_index));
-    let corrected: Vec<_> = edited.chain(changed).collect();
+    let corrected: BTreeSet<_> = edited.chain(changed).collect();
     let (count, whole) = (trace.steps.len(), RwSignal::new(trace.steps.len() <= FIRST_STEPS));
     let entries = move || {
         let aside =

@@ -8,8 +8,7 @@ use leptos::task::spawn_local;
 
 use super::Queue;
 use crate::client::{self, ApiError, Method, trace_path};
-use crate::ui;
-use crate::ui::duration;
+use crate::ui::{self, duration, verdict_badge};
 
 #[derive(Clone)]
 pub struct Version {
@@ -141,17 +140,6 @@ impl Bench {
             Some(review) => Some(said("", review)),
             None => earlier.clone().map(|review| said("An earlier version: ", review)),
         };
-        let failed = move |error: ApiError| {
-            match error.status {
-            409 => view! {
-                <p class="notice bad" role="alert">
-                    "This was submitted again while you read it. "
-                    <button on:click=move |_| self.reload.notify()>"Show the new version"</button>
-                </p>
-            }.into_any(),
-            _ => view! { <p class="notice bad" role="alert">"No verdict was saved. " {error.to_string()}</p> }.into_any(),
-        }
-        };
         let (label, comment_label) =
             (format!("Version by {annotator}"), format!("Comment for {annotator}"));
         view! {
@@ -162,7 +150,7 @@ impl Bench {
                 {ui::changes(trace, &submitted.correction)}
                 <footer class="stack">
                     {last_word}
-                    {move || failure.get().map(failed)}
+                    {move || failure.get().map(|error| self.failed(error))}
                     <textarea node_ref=comment_box rows="1" dir="auto" aria-label=comment_label
                         placeholder="Comment (Ctrl+Enter sends back)" bind:value=comment on:keydown=in_comment></textarea>
                     <div class="row">
@@ -173,6 +161,18 @@ impl Bench {
             </section>
         }
         .into_any()
+    }
+
+    fn failed(self, error: ApiError) -> AnyView {
+        let cause = match error.status {
+            409 => view! {
+                "This was submitted again while you read it. "
+                <button on:click=move |_| self.reload.notify()>"Show the new version"</button>
+            }
+            .into_any(),
+            _ => format!("No verdict was saved. {error}").into_any(),
+        };
+        view! { <p class="notice bad" role="alert">{cause}</p> }.into_any()
     }
 }
 
@@ -191,13 +191,4 @@ fn said(opening: &'static str, Review { verdict, reviewer, comment }: Review) ->
         </div>
     }
     .into_any()
-}
-
-pub fn verdict_badge(verdict: Verdict) -> AnyView {
-    let (class, text) = match verdict {
-        Verdict::Approved => ("badge good", "approved"),
-        Verdict::Rejected => ("badge bad", "rejected"),
-        Verdict::Returned => ("badge warn", "sent back"),
-    };
-    view! { <span class=class>{text}</span> }.into_any()
 }

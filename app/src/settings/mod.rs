@@ -7,7 +7,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::client::{self, Method, boot};
-use crate::ui::{Actions, Secret, loaded, local_time, secret_dialog, table};
+use crate::ui::{Actions, Secret, badge, local_time, secret_dialog, table};
 
 pub fn page() -> AnyView {
     let (actions, me) = (Actions::default(), &boot().me);
@@ -86,27 +86,14 @@ fn credentials(
 ) -> AnyView {
     let row = move |credential: Credential| {
         let path = format!("/api/v1/me/credentials/{}", credential.id);
-        let revoke = move |_| {
-            let path = path.clone();
-            actions.run(async move { client::send(Method::DELETE, &path, &()).await.map(|()| "") });
-        };
         let action = match credential.current {
-            true => view! { <span class="badge">"this session"</span> }.into_any(),
-            false => view! { <button on:click=revoke>"Revoke"</button> }.into_any(),
+            true => badge("", "this session"),
+            false => actions.delete_button("Revoke", path),
         };
         view! { <tr><td><bdi>{credential.label}</bdi></td><td>{local_time(&credential.created_at)}</td><td>{action}</td></tr> }.into_any()
     };
-    loaded(
-        move || {
-            actions.finished.track();
-            client::get("/api/v1/me/credentials")
-        },
-        move |all: Vec<Credential>| {
-            table(
-                headings,
-                all.into_iter().filter(|credential| credential.kind == kind).map(row).collect(),
-                "You have none.",
-            )
-        },
-    )
+    actions.list("/api/v1/me/credentials", move |all: Vec<Credential>| {
+        let rows = all.into_iter().filter(|credential| credential.kind == kind).map(row).collect();
+        table(headings, rows, "You have none.")
+    })
 }

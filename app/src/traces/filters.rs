@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{Address, go};
-use crate::ui::humanize;
+use super::go;
+use crate::ui::{Query, humanize};
 
 type Choices = &'static [(&'static str, &'static str)];
 
@@ -28,7 +28,7 @@ const OVERLAP: Choices = &[("", "Any"), ("any", "Two or more"), ("disputed", "An
 /// Set by the dashboard's links.
 const CHIPS: [&str; 5] = ["field", "position", "error_type", "distance", "period"];
 
-pub fn filters(address: RwSignal<Address>) -> AnyView {
+pub fn filters(address: RwSignal<Query>) -> AnyView {
     let set = move |key, value: &str, push| {
         let to = address.read_untracked().with(key, value).with("page", "");
         go(address, to, push);
@@ -37,7 +37,7 @@ pub fn filters(address: RwSignal<Address>) -> AnyView {
         // Writing the value while someone types would end an IME composition.
         let node = NodeRef::<leptos::html::Input>::new();
         Effect::new(move || {
-            let value = address.read().get(key);
+            let value = address.read().get(key).to_owned();
             if let Some(input) = node.get().filter(|input| input.value() != value) {
                 input.set_value(&value);
             }
@@ -68,7 +68,7 @@ pub fn filters(address: RwSignal<Address>) -> AnyView {
         }
     };
     let chip = move |key: &'static str| {
-        let value = move || address.read().get(key);
+        let value = move || address.read().get(key).to_owned();
         view! {
             <button class="list-chip" title="Remove this filter" hidden=move || value().is_empty() on:click=move |_| set(key, "", true)>
                 {humanize(key)} ": " <bdi>{value}</bdi> " ×"

@@ -9,9 +9,10 @@ use std::time::Duration;
 use emend_domain::api::dashboard::Listing;
 use leptos::prelude::*;
 
-pub use address::{Address, list_url};
+pub use address::{filters_in_browser, list_url};
 
-use crate::{Page, client, review, ui};
+use crate::ui::{self, Query};
+use crate::{Page, client, review};
 
 const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
@@ -22,12 +23,12 @@ pub fn page() -> AnyView {
     }
 }
 
-fn in_browser() -> Address {
-    Address::filters().with("page", &client::query("page").unwrap_or_default())
+fn in_browser() -> Query {
+    filters_in_browser().with("page", &client::query("page").unwrap_or_default())
 }
 
 /// `push` makes an entry in the browser's history.
-fn go(address: RwSignal<Address>, to: Address, push: bool) {
+fn go(address: RwSignal<Query>, to: Query, push: bool) {
     client::show_address(&to.on(Page::Traces.path()), push);
     address.set(to);
 }

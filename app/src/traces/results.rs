@@ -3,17 +3,16 @@
 use emend_domain::api::dashboard::{Listed, ListedWork, Listing};
 use leptos::prelude::*;
 
-use super::{Address, go};
-use crate::review::verdict_badge;
-use crate::ui::{count, grouped};
+use super::go;
+use crate::ui::{Query, badge, count, grouped, verdict_badge};
 use crate::{Page, client};
 
 const ANNOTATORS_SHOWN: usize = 4;
 
-pub fn results(listing: Listing, address: RwSignal<Address>, catching_up: bool) -> AnyView {
+pub fn results(listing: Listing, address: RwSignal<Query>, catching_up: bool) -> AnyView {
     let Listing { total, matching_work, page, pages, unindexed, traces } = listing;
     let here = address.get();
-    let noun = match &*here.get("status") {
+    let noun = match here.get("status") {
         "draft" => "draft",
         "skipped" => "skip",
         _ => "correction",
@@ -78,7 +77,7 @@ fn one_persons(ListedWork { annotator, edited, verdict, draft, skip_note }: List
         skip_note.is_some().then_some("skipped"),
         draft.then_some("draft"),
     ];
-    let badge = |state| view! { <span class=if state == "edited" { "badge" } else { "badge plain" }>{state}</span> };
+    let badge = |state| badge(if state == "edited" { "" } else { "plain" }, state);
     view! {
         <div class="list-work">
             <bdi>{annotator}</bdi> {states.into_iter().flatten().map(badge).collect_view()} {verdict.map(verdict_badge)}

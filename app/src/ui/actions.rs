@@ -1,15 +1,16 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use serde::de::DeserializeOwned;
 
-use crate::client::ApiError;
+use super::loaded;
+use crate::client::{self, ApiError, Method};
 
 /// Requests that change something, one at a time, with a place to say how the last one went.
 #[derive(Clone, Copy, Default)]
 pub struct Actions {
     busy: StoredValue<bool>,
     outcome: RwSignal<Option<Result<&'static str, ApiError>>>,
-    /// Fires after each request, so that lists can load again.
-    pub finished: Trigger,
+    finished: Trigger,
 }
 
 impl Actions {
@@ -24,6 +25,27 @@ impl Actions {
             self.busy.set_value(false);
             self.finished.notify();
         });
+    }
+
+    /// Shows the list at `path`, and loads it again after each request.
+    pub fn list<T: DeserializeOwned + 'static>(
+        self,
+        path: &'static str,
+        show: impl Fn(Vec<T>) -> AnyView + 'static,
+    ) -> AnyView {
+        let fetch = move || {
+            self.finished.track();
+            client::get(path)
+        };
+        loaded(fetch, show)
+    }
+
+    pub fn delete_button(self, label: &'static str, path: String) -> AnyView {
+        let delete = move |_| {
+            let path = path.clone();
+            self.run(async move { client::send(Method::DELETE, &path, &()).await.map(|()| "") });
+        };
+        view! { <button on:click=delete>{label}</button> }.into_any()
     }
 
     pub fn notice(self) -> AnyView {

@@ -1,26 +1,26 @@
 //! "My work": what a person has submitted, drafted and skipped, and what was sent back to them.
 
-use emend_domain::api::review::Verdict;
 use emend_domain::api::work::{Progress, WorkItem, WorkList};
 use leptos::prelude::*;
 
-use crate::client::{self, encode, url};
-use crate::ui::{loaded, local_time, table};
+use crate::Page;
+use crate::client::{self, url};
+use crate::ui::{Query, badge, loaded, local_time, table, verdict_badge};
 
 const FILTERS: [(&str, &str); 4] =
     [("", "All"), ("submitted", "Submitted"), ("drafts", "Drafts"), ("skipped", "Skipped")];
 const HEADINGS: [&str; 4] = ["Trace", "Task", "Status", "Last change"];
 
 pub fn page() -> AnyView {
-    let (only, before) =
-        (client::query("only").unwrap_or_default(), client::query("before").unwrap_or_default());
-    let path = format!("/api/v1/me/work{}", query(&only, &before));
+    // The page's address and the API take the same query.
+    let query = Query::in_browser(&["only", "before"]);
+    let path = query.on("/api/v1/me/work");
     let list = loaded(
         move || {
             let path = path.clone();
             async move { client::get(&path).await }
         },
-        move |list| sections(list, &only),
+        move |list| sections(list, query.get("only")),
     );
     let progress = loaded(
         || client::get("/api/v1/me/progress"),
@@ -37,18 +37,10 @@ pub fn page() -> AnyView {
     .into_any()
 }
 
-/// The page's address and the API take the same query.
-fn query(only: &str, before: &str) -> String {
-    let pairs =
-        [("only", only), ("before", before)].into_iter().filter(|(_, value)| !value.is_empty());
-    pairs
-        .zip(['?', '&'])
-        .map(|((key, value), mark)| format!("{mark}{key}={}", encode(value)))
-        .collect()
-}
-
 fn sections(WorkList { sent_back, items, next }: WorkList, only: &str) -> AnyView {
-    let address = |only: &str, before: &str| url(&format!("/work{}", query(only, before)));
+    let address = |only: &str, before: &str| {
+        url(&Query::from_iter([("only", only), ("before", before)]).on(Page::Work.path()))
+    };
     let filters = FILTERS.map(|(filter, title)| {
         view! { <a class="button" href=address(filter, "") aria-current=(filter == only).then_some("true")>{title}</a> }
     });
@@ -74,21 +66,15 @@ fn sections(WorkList { sent_back, items, next }: WorkList, only: &str) -> AnyVie
 
 fn row(item: WorkItem) -> AnyView {
     let state = match (item.edited, &item.skip_note) {
-        (Some(true), _) => Some(("badge", "edited")),
-        (Some(false), _) => Some(("badge", "looked right")),
-        (None, Some(_)) => Some(("badge warn", "skipped")),
-        (None, None) => (!item.has_draft).then_some(("badge warn", "in hand")),
+        (Some(true), _) => Some(badge("", "edited")),
+        (Some(false), _) => Some(badge("", "looked right")),
+        (None, Some(_)) => Some(badge("warn", "skipped")),
+        (None, None) => (!item.has_draft).then(|| badge("warn", "in hand")),
     };
-    let verdict = item.review.as_ref().map(|review| match review.verdict {
-        Verdict::Approved => ("badge good", "approved"),
-        Verdict::Rejected => ("badge bad", "rejected"),
-        Verdict::Returned => ("badge warn", "sent back"),
-    });
-    let badges =
-        [state, item.has_draft.then_some(("badge warn", "draft")), verdict].into_iter().flatten();
-    let badges: Vec<_> = badges
-        .map(|(class, text)| view! { <span class=class>{text}</span> " " }.into_any())
-        .collect();
+    let draft = item.has_draft.then(|| badge("warn", "draft"));
+    let verdict = item.review.as_ref().map(|review| verdict_badge(review.verdict));
+    let badges: Vec<_> =
+        [state, draft, verdict].into_iter().flatten().map(|it| (it, " ")).collect();
     let remarks = [
         item.review.map(|review| (review.reviewer, review.comment)),
         item.skip_note.map(|note| ("Your note".into(), note)),
@@ -98,7 +84,7 @@ fn row(item: WorkItem) -> AnyView {
             view! { <p class="remark text"><bdi>{who}</bdi> ": " <bdi>{text}</bdi></p> }.into_any()
         })
         .collect();
-    let address = url(&format!("/?trace={}", encode(&item.id)));
+    let address = url(&Query::from_iter([("trace", &item.id)]).on(Page::Editor.path()));
     view! {
         <tr>
             <th scope="row"><a href=address><bdi>{item.id}</bdi></a></th>
