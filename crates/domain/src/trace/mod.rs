@@ -45,6 +45,10 @@ pub struct Trace {
     #[serde(skip_serializing_if = "Object::is_empty")]
     #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub metadata: Object,
+    /// Whether the steps were put together from parts, so that the source numbers them otherwise.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "openapi", schema(ignore))]
+    pub is_folded: bool,
 }
 
 /// A message to the agent.

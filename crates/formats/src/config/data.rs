@@ -6,7 +6,7 @@ use emend_domain::config::{Mapping, Source};
 
 use super::Result;
 use super::yaml::{Node, Table};
-use crate::input::encoding_named;
+use crate::decode::encoding_named;
 use crate::readers::format_names;
 
 /// Potato's configs may name these; emend tells them from the content.

@@ -6,8 +6,9 @@ use std::io::{self, BufReader, Read};
 use emend_domain::limits::TRACE_BYTES;
 use zip::ZipArchive;
 
-use super::pipeline::{Pipeline, Record};
-use super::too_large;
+use super::pipeline::Pipeline;
+use super::record::Record;
+use crate::limits::too_large;
 
 pub fn read(file: File, pipeline: &mut Pipeline) -> io::Result<()> {
     let mut archive = ZipArchive::new(BufReader::new(file))?;

@@ -12,15 +12,16 @@ mod header;
 mod json;
 mod parquet;
 mod pipeline;
+mod record;
 mod remarks;
 mod survey;
 mod table;
+mod text;
 
 use std::fs::File;
 use std::io;
 
 use emend_domain::config::Mapping;
-use encoding_rs::Encoding;
 
 pub use container::unpacks_to_more_than;
 pub use entry::Entry;
@@ -58,17 +59,4 @@ pub type Sink<'a> = &'a mut dyn FnMut(Batch) -> io::Result<()>;
 /// has reached `sink`.
 pub fn read(file: &File, options: Options, sink: Sink) -> io::Result<()> {
     Pipeline::run(options, sink, |pipeline| container::read(file, options, pipeline))
-}
-
-/// An encoding by its web name or its Python name.
-pub(crate) fn encoding_named(name: &str) -> Option<&'static Encoding> {
-    let name = name.to_lowercase();
-    let name = name.trim_end_matches("sig").trim_end_matches(['-', '_']);
-    [name.into(), name.replace('_', "-"), name.replace(['-', '_'], "")]
-        .iter()
-        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
-}
-
-fn too_large() -> String {
-    format!("it is larger than the limit of {} MB a trace", emend_domain::limits::TRACE_BYTES >> 20)
 }

@@ -12,8 +12,9 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::reader::TreeBuilder;
 use parquet::record::{Field, Row};
 
-use super::pipeline::{Pipeline, Record};
-use super::too_large;
+use super::pipeline::Pipeline;
+use super::record::Record;
+use crate::limits::too_large;
 
 /// Rows that are decoded at once, in every column.
 const ROWS_AHEAD: usize = 64;

@@ -6,10 +6,12 @@ use std::io::{self, Read};
 use csv::ByteRecord;
 use emend_domain::config::Mapping;
 use emend_domain::{Json, Object};
+use itertools::Itertools;
 
 use super::budget::Budgeted;
 use super::header::{self, Header, PROSE_COLUMNS, RUN_COLUMNS};
-use super::pipeline::{NOT_UTF8, Pipeline, Record};
+use super::pipeline::Pipeline;
+use super::record::{NOT_UTF8, Record};
 
 /// `head` is the start of `source`.
 pub fn read(
@@ -18,8 +20,7 @@ pub fn read(
     source: impl Read,
     pipeline: &mut Pipeline,
 ) -> io::Result<()> {
-    let mut names = header.names.iter().enumerate().filter(|(_, name)| !name.is_empty());
-    if let Some((_, name)) = names.find(|(at, name)| header.names[..*at].contains(name)) {
+    if let Some(name) = header.names.iter().filter(|name| !name.is_empty()).duplicates().next() {
         return Err(io::Error::other(format!("two columns are named `{name}`; rename one")));
     }
     let spent = Cell::new(0);

@@ -9,10 +9,11 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use emend_domain::{Json, Object};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
 pub use recover::Recovered;
+
+use crate::decode::decoded;
 
 /// One person's work.
 pub struct State {
@@ -56,7 +57,7 @@ pub fn state_files(output_dir: &Path) -> io::Result<Vec<PathBuf>> {
 
 impl State {
     pub fn read(path: &Path) -> io::Result<State> {
-        let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path)?);
+        let text = decoded(File::open(path)?, None);
         let stored: Stored = serde_json::from_reader(BufReader::new(text))?;
         let work = stored.instance_id_to_label_to_value.0.into_iter().map(|(trace_id, values)| {
             let timing = stored.instance_id_to_behavioral_data.get(&trace_id);

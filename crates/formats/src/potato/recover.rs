@@ -2,7 +2,9 @@
 
 use emend_domain::correction::{Answer, Judgement};
 use emend_domain::project::{Editing, Question, QuestionKind};
+use emend_domain::trace::CALLS;
 use emend_domain::{Correction, Json, Project, Trace};
+use itertools::Itertools;
 
 use super::{Work, edits};
 
@@ -59,11 +61,16 @@ impl Recovery<'_> {
         self.found.draft_because.get_or_insert(cause.into());
     }
 
+    fn leave_out(&mut self, what: String, cause: &str) {
+        self.found.left_out.push(what);
+        self.hold_back(cause);
+    }
+
     fn decode(&mut self, value: &Json) -> Option<Json> {
         let decoded = Json::parse_lenient(&value.text());
         if let Err(error) = &decoded {
-            self.found.left_out.push(format!("a stored value that is not JSON ({error})"));
-            self.hold_back("part of it could not be read");
+            let what = format!("a stored value that is not JSON ({error})");
+            self.leave_out(what, "part of it could not be read");
         }
         decoded.ok()
     }
@@ -77,10 +84,14 @@ impl Recovery<'_> {
 
     fn edits(&mut self, stored: &Json) {
         self.any = true;
-        let found = edits::read(stored, self.trace);
+        let (found, unplaced): (Vec<_>, Vec<_>) =
+            edits::read(stored, self.trace).into_iter().partition_result();
+        unplaced.into_iter().for_each(|what| self.leave_out(what, "an edit has no place in it"));
         // The work was done under the rules of its day, and Potato enforces no reasons.
         let editing = Editing {
-            editable_fields: found.iter().map(|found| found.edit.field.to_string()).collect(),
+            editable_fields: (found.iter().map(|found| found.edit.field.to_string()))
+                .chain([CALLS.into()])
+                .collect(),
             edit_final_answer: true,
             ..Editing::default()
         };
@@ -117,8 +128,12 @@ impl Recovery<'_> {
                 continue;
             }
             self.any = true;
-            if stored["steps"].items().len() > self.trace.steps.len() {
-                self.hold_back("Potato judged more steps than the trace has in emend");
+            // Potato stores an entry for every step that it showed.
+            let (shown, steps) = (stored["steps"].items().len(), self.trace.steps.len());
+            if shown > steps {
+                let what =
+                    format!("the verdicts on Potato's {shown} steps, which are {steps} in emend");
+                return self.leave_out(what, "its verdicts have no place in it");
             }
             let part = Correction { judgements: vec![judgement], ..Correction::default() };
             if self.accepts(&part, self.project) {

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod collector;
+mod doubt;
 mod events;
 mod format;
 mod messages;
@@ -10,29 +11,17 @@ mod spans;
 mod steps;
 mod text;
 mod unknown;
+mod wrappers;
 
 use emend_domain::config::Mapping;
 use emend_domain::{Json, Trace};
 
-pub use collector::{Collector, Piece};
+pub use collector::{Collector, Gathered, Piece};
 pub use text::react::is_text_trace;
+pub use wrappers::Rewrap;
 
 use blocks::Fields;
 use format::{FORMATS, Format};
-
-/// The keys under which exports and APIs wrap a list of records.
-const WRAPPERS: &[&str] = &[
-    "data",
-    "traces",
-    "trajectories",
-    "runs",
-    "spans",
-    "events",
-    "items",
-    "results",
-    "records",
-    "conversations",
-];
 
 /// The names that a config or the command line can force.
 pub fn format_names() -> Vec<&'static str> {
@@ -51,14 +40,29 @@ pub struct UnknownFormat(String);
 pub struct Outcome {
     pub line: usize,
     pub trace: Result<Trace, String>,
+    /// What may have been misread or left out, as the rest of a sentence about the trace.
+    pub doubt: Option<String>,
 }
 
-/// What one record turned out to be.
-pub enum Reading {
-    /// It held whole traces.
-    Whole(Vec<Outcome>),
-    /// It means something only together with its neighbours: give it to a [`Collector`].
-    Piece(Piece),
+impl Outcome {
+    pub fn new(line: usize, trace: Result<Trace, String>) -> Outcome {
+        let doubt = trace.as_ref().ok().and_then(|trace| doubt::of(trace, Default::default()));
+        Outcome { line, trace, doubt }
+    }
+}
+
+/// What one record turned out to hold.
+#[derive(Default)]
+pub struct Reading {
+    pub outcomes: Vec<Outcome>,
+    /// For a [`Collector`].
+    pub pieces: Vec<Piece>,
+}
+
+impl Reading {
+    fn add(&mut self, line: usize, traces: format::Traces) {
+        self.outcomes.extend(traces.into_iter().map(|trace| Outcome::new(line, trace)));
+    }
 }
 
 /// Reads records one at a time, from any number of threads.
@@ -80,48 +84,37 @@ impl Reader {
         }
     }
 
+    pub fn mapping(&self) -> &Mapping {
+        &self.mapping
+    }
+
     /// Reads a JSONL line, an item of a top-level array, a table row or a file's only value.
     pub fn read(&self, line: usize, record: Json) -> Reading {
-        let mut piece = Piece::new(line);
-        self.sort(record, &mut piece);
-        piece.into_reading()
+        let mut reading = Reading::default();
+        self.sort(line, record, &mut reading);
+        reading
     }
 
     /// Reads a file that is neither JSON nor a table, line by line and without the line ends.
     /// Gives nothing at all if the text holds no trace.
     pub fn read_text(&self, lines: impl Iterator<Item = String>) -> impl Iterator<Item = Outcome> {
-        text::react::read_log(lines).map(|(line, trace)| Outcome {
-            line,
-            trace: trace.and_then(|trace| self.label(trace, &text::react::FORMAT)),
+        text::react::read_log(lines).map(|(line, trace)| {
+            Outcome::new(line, trace.and_then(|trace| self.label(trace, &text::react::FORMAT)))
         })
     }
 
-    /// One for each file.
-    pub fn collector(&self) -> Collector {
-        Collector::new(self.clone())
-    }
-
-    fn sort(&self, mut record: Json, into: &mut Piece) {
+    fn sort(&self, line: usize, mut record: Json, into: &mut Reading) {
         if spans::otlp::is_batch(&record) {
-            return spans::otlp::spans(record).for_each(|span| self.sort(span, into));
+            return spans::otlp::spans(record).for_each(|span| self.sort(line, span, into));
         }
-        let holds_records = |list: &Json| {
-            list.items()
-                .iter()
-                .any(|item| self.identify(item).is_some() || spans::otlp::is_batch(item))
-        };
-        let wraps =
-            |key: &&&str| holds_records(&record[**key]) && self.recognise(&record[**key]).is_none();
         match self.identify(&record) {
-            Some((format, None)) => into.add_traces(self.convert(format, record)),
-            Some((format, Some(key))) => into.add_part(format, key, &record),
-            None if holds_records(&record) => {
-                record.into_items().into_iter().for_each(|item| self.sort(item, into));
+            Some((format, None)) => into.add(line, self.convert(format, record)),
+            Some((format, Some(key))) => into.pieces.push(Piece::part(line, format, key, &record)),
+            None if self.holds_records(&record) => {
+                record.into_items().into_iter().for_each(|item| self.sort(line, item, into));
             }
-            None => match WRAPPERS.iter().find(wraps) {
-                Some(key) => self.sort(record.take(key), into),
-                None => self.read_unknown(record, into),
-            },
+            None if self.sort_wrapped(line, &mut record, into) => {}
+            None => self.read_unknown(line, record, into),
         }
     }
 
@@ -138,17 +131,20 @@ impl Reader {
     }
 
     /// A forced format is tried on a record without its marks too.
-    fn read_unknown(&self, record: Json, into: &mut Piece) {
+    fn read_unknown(&self, line: usize, record: Json, into: &mut Reading) {
         let mut cause = unknown::explain(&record, &self.mapping);
-        let may_be_bookkeeping = !record.str("type").is_empty();
+        let kind = record.str("type").to_owned();
         if self.forced {
             let traces = self.convert(self.formats[0], record);
             if traces.iter().flatten().any(|it| !it.steps.is_empty() || it.final_answer.is_some()) {
-                return into.add_traces(traces);
+                return into.add(line, traces);
             }
             cause = cause.replacen("no known format", &format!("not {}", self.formats[0].name), 1);
         }
-        into.add_unknown(cause, may_be_bookkeeping);
+        match kind.is_empty() {
+            true => into.add(line, vec![Err(cause)]),
+            false => into.pieces.push(Piece::stray(line, kind, cause)),
+        }
     }
 
     fn recognise(&self, record: &Json) -> Option<&'static Format> {

@@ -184,3 +184,34 @@ fn a_line_that_will_not_do_what_it_seems_to_gets_a_warning() {
     let warnings = load(format!("{SCHEME}{yaml}")).unwrap().warnings;
     assert_eq!(warnings, expected.map(|warning| format!("config.yaml:{warning}")));
 }
+
+#[test]
+fn aliases_and_merges_are_read_and_labels_stay_as_written() {
+    let yaml = "  - &choice {annotation_type: radio, name: a, labels: [
+no, 007, 1_000, 1.0, .inf
+]}
+  - {<<: *choice, name: b}
+";
+    let questions = load(format!("{SCHEME}{yaml}")).unwrap().config.project.questions;
+    let labels: Vec<_> = questions[1].labels.iter().map(|label| &*label.name).collect();
+    assert_eq!((&*questions[1].name, labels), ("b", vec!["no", "007", "1_000", "1.0", ".inf"]));
+}
+
+#[test]
+fn a_config_that_would_unfold_without_bound_is_refused() {
+    let uses = format!("\nb: [{}]", "*a,".repeat(3000));
+    let many_values = format!("a: &a [{}]{uses}", "1,".repeat(3000));
+    let much_text = format!("a: &a {}{uses}", "x".repeat(100_000));
+    for yaml in [many_values, much_text] {
+        let message = load(format!("{SCHEME}{yaml}")).unwrap_err();
+        assert!(message.contains(": too large or too deeply nested for a config"), "{message}");
+    }
+    let message = load(format!("{SCHEME}a: {}", "[".repeat(1 << 20))).unwrap_err();
+    assert!(message.starts_with("config.yaml:4: not valid YAML: recursion limit"), "{message}");
+}
+
+#[test]
+fn a_config_in_another_encoding_is_refused_with_its_line() {
+    let message = load([SCHEME.as_bytes(), b"# caf\xe9"].concat()).unwrap_err();
+    assert_eq!(message, "cannot read config.yaml: line 4 is not UTF-8; save it as UTF-8");
+}

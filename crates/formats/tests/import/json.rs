@@ -127,7 +127,9 @@ fn an_id_comes_from_the_content_where_there_is_none() {
 fn another_encoding_is_refused_unless_it_is_named() {
     let bytes =
         b"{\"id\": \"a\", \"steps\": [\"ls\"]}\n{\"id\": \"caf\xe9\", \"steps\": [\"ls\"]}\n";
-    assert!(read(bytes).problem().starts_with("2: the text is not UTF-8"));
+    for encoding in [None, Some("utf-8")] {
+        assert!(read_as(bytes, encoding).problem().starts_with("2: the text is not UTF-8"));
+    }
     assert_eq!(read_as(bytes, Some("latin_1")).ids(), ["a", "café"]);
 }
 

@@ -34,3 +34,23 @@ fn nesting() {
         assert!(outcome(trace(depth)).unwrap_err().contains("nested deeper than the limit of 128"));
     }
 }
+
+#[test]
+fn values_however_they_are_nested_or_quoted() {
+    let list = format!("[[{}1]]", "1,".repeat(4_000_000));
+    let half =
+        format!(r#"{{"role": "user", "content": "Hi", "x": [{}1]}}"#, "1,".repeat(2_000_000));
+    let refusal = "more than the limit of 4000000 keys and values a trace";
+    let files = [
+        format!(r#"{{"steps": ["ls"], "x": {{"y": {list}}}}}"#),
+        format!(r#"{{"steps": "{list}"}}"#),
+        format!("{half}\n{half}"),
+        format!("task\tsteps\nGo.\t{list}"),
+        format!("Thought: Go.\nAction: f\nAction Input: {{\"a\": {list}}}"),
+    ];
+    for file in files {
+        assert!(read(&file).problem().contains(refusal), "{file:.40}");
+    }
+    let table = format!(r#"{{"steps": ["ls"], "x": "{}"}}"#, ",".repeat(4_000_001));
+    assert_eq!(outcome(table), Ok(()));
+}

@@ -12,6 +12,7 @@ pub struct Read {
     pub traces: Vec<Trace>,
     /// `line: cause`, or only the cause for the file as a whole.
     pub problems: Vec<String>,
+    pub doubts: Vec<String>,
 }
 
 impl Read {
@@ -40,7 +41,10 @@ pub fn read_as(bytes: impl AsRef<[u8]>, encoding: Option<&str>) -> Read {
     let outcome = input::read(&file, options, &mut |batch| {
         for item in batch {
             match item {
-                Ok(entry) => read.traces.push(serde_json::from_str(&entry.json()).unwrap()),
+                Ok(entry) => {
+                    read.traces.push(serde_json::from_str(&entry.json()).unwrap());
+                    read.doubts.extend(entry.doubt);
+                }
                 Err(problem) => read.problems.push(format!("{}: {}", problem.line, problem.cause)),
             }
         }

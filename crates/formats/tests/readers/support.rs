@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use emend_domain::config::Mapping;
 use emend_domain::{Json, Trace};
 use emend_formats::input::{self, Options};
-use emend_formats::readers::{Reader, Reading};
+use emend_formats::readers::{Collector, Reader};
 
 /// Each trace, or `line N: cause`.
 pub type Found = Vec<Result<Trace, String>>;
@@ -36,14 +36,14 @@ pub fn read_file(path: &Path, format: Option<&str>) -> Found {
 }
 
 pub fn read_records(reader: &Reader, records: impl IntoIterator<Item = Json>) -> Found {
-    let (mut outcomes, mut collector) = (Vec::new(), reader.collector());
+    let (mut outcomes, mut collector) = (Vec::new(), Collector::default());
     for (line, record) in (1..).zip(records) {
-        match reader.read(line, record) {
-            Reading::Whole(whole) => outcomes.extend(whole),
-            Reading::Piece(piece) => collector.push(piece),
-        }
+        let reading = reader.read(line, record);
+        outcomes.extend(reading.outcomes);
+        reading.pieces.into_iter().for_each(|piece| collector.push(piece).unwrap());
     }
-    let outcomes = outcomes.into_iter().chain(collector.finish());
+    let gathered = collector.finish().unwrap().map(|it| reader.read_gathered(it.unwrap()));
+    let outcomes = outcomes.into_iter().chain(gathered.flat_map(|reading| reading.outcomes));
     outcomes.map(|it| it.trace.map_err(|cause| format!("line {}: {cause}", it.line))).collect()
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use emend_domain::{Json, Trace};
 
-use super::{Skipped, sessions};
+use super::{SKIPPED, Skipped, sessions};
 use crate::readers::blocks::{Conversation, Fields, Item, Join, message};
 use crate::readers::format::Format;
 
@@ -12,6 +12,20 @@ const SESSION: &[&str] = &["sessionId", "session_id"];
 /// How the lines start that Claude Code writes in the user's name.
 const INJECTED: &[&str] =
     &["<command-", "<local-command-", "<bash-", "<system-reminder>", "Caveat:"];
+/// The last two are in `stream-json`, and repeat its messages.
+pub const BOOKKEEPING: &[&str] = &[
+    "attachment",
+    "custom-title",
+    "file-history-snapshot",
+    "last-prompt",
+    "permission-mode",
+    "progress",
+    "queue-operation",
+    "summary",
+    "system",
+    "result",
+    "stream_event",
+];
 
 pub const FORMAT: Format = Format {
     name: "claude-code",
@@ -26,7 +40,7 @@ fn is_line(line: &Json) -> bool {
 }
 
 /// A resumed session changes its id but goes on from a parent.
-fn opens(line: &Json) -> Option<&str> {
+pub fn opens(line: &Json) -> Option<&str> {
     let is_root = line.get("parentUuid") == Some(&Json::Null) && !line.has("logicalParentUuid");
     (is_root || line.str("subtype") == "init").then(|| line.any(SESSION).as_str())?
 }
@@ -59,7 +73,7 @@ fn read_session(lines: Vec<Json>) -> Trace {
         }
     }
     lines.into_iter().for_each(|line| add_line(line, &mut conversation));
-    conversation.extra.put("skipped_events", skipped);
+    conversation.extra.put(SKIPPED, skipped);
     conversation.finish()
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use emend_domain::{Json, Trace};
 
-use super::{Skipped, sessions};
+use super::{SKIPPED, Skipped, sessions};
 use crate::readers::blocks::message::{self, is_message};
 use crate::readers::blocks::{Content, Conversation, Fields, Item, Join, Reply, attachment};
 use crate::readers::format::Format;
@@ -19,6 +19,22 @@ const INJECTED: &[&str] = &[
     "<skill>",
     "<user_shell_command>",
 ];
+/// Events that mark a turn's bounds, or that repeat an item.
+pub const BOOKKEEPING: &[&str] = &[
+    "agent_reasoning",
+    "agent_reasoning_raw_content",
+    "context_compacted",
+    "exec_command_end",
+    "item_completed",
+    "mcp_tool_call_end",
+    "patch_apply_end",
+    "session_meta",
+    "task_complete",
+    "task_started",
+    "thread_settings_applied",
+    "turn_aborted",
+    "web_search_end",
+];
 
 pub const FORMAT: Format = Format {
     name: "codex-cli",
@@ -31,7 +47,7 @@ pub const FORMAT: Format = Format {
     },
 };
 
-fn opens(line: &Json) -> Option<&str> {
+pub fn opens(line: &Json) -> Option<&str> {
     (line.str("type") == "session_meta").then(|| line["payload"].str("id"))
 }
 
@@ -69,7 +85,7 @@ fn read_session(lines: Vec<Json>) -> Trace {
             (kind, _) => skipped.count(kind),
         }
     }
-    conversation.extra.put("skipped_events", skipped);
+    conversation.extra.put(SKIPPED, skipped);
     conversation.finish()
 }
 

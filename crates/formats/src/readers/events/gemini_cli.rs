@@ -25,6 +25,10 @@ fn is_header(record: &Json) -> bool {
     record.has("sessionId") && record.has("projectHash")
 }
 
+pub fn opens(record: &Json) -> Option<&str> {
+    is_header(record).then(|| record.str("sessionId"))
+}
+
 fn is_change(record: &Json) -> bool {
     let is_message = ["user", "gemini", "info", "error", "warning"].contains(&record.str("type"))
         && ["id", "timestamp", "content"].iter().all(|key| record.has(key));

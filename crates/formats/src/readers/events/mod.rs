@@ -11,6 +11,29 @@ use std::collections::BTreeMap;
 use emend_domain::{Json, Object};
 
 use super::blocks::Fields;
+use super::format::Format;
+
+/// The key in a trace's metadata that counts the lines of its log that were left out.
+pub const SKIPPED: &str = "skipped_events";
+
+/// For a log that leaves lines out, the types of those that hold nothing of the conversation.
+pub fn bookkeeping(format: &str) -> Option<&'static [&'static str]> {
+    match format {
+        "claude-code" => Some(claude_code::BOOKKEEPING),
+        "codex-cli" => Some(codex_cli::BOOKKEEPING),
+        _ => None,
+    }
+}
+
+/// The id of the session that `line` opens, if it opens one.
+pub fn opens<'a>(format: &Format, line: &'a Json) -> Option<&'a str> {
+    match format.name {
+        "claude-code" => claude_code::opens(line),
+        "codex-cli" => codex_cli::opens(line),
+        "gemini" => gemini_cli::opens(line),
+        _ => None,
+    }
+}
 
 /// Splits logs that were joined into one file. `opens` gives the id of the session that an event
 /// opens, if it opens one.
@@ -30,10 +53,10 @@ fn sessions(log: Json, opens: impl Fn(&Json) -> Option<&str>) -> Vec<Vec<Json>> 
 
 /// How many events of each type were left out.
 #[derive(Default)]
-struct Skipped(BTreeMap<String, usize>);
+pub struct Skipped(pub BTreeMap<String, usize>);
 
 impl Skipped {
-    fn count(&mut self, kind: &str) {
+    pub fn count(&mut self, kind: &str) {
         *self.0.entry(kind.into()).or_default() += 1;
     }
 }

@@ -1,13 +1,15 @@
 //! Inspect AI's logs: a JSON log, or one sample out of an `.eval` archive.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use emend_domain::config::Mapping;
 use emend_domain::limits::TRACE_BYTES;
-use emend_domain::{Json, Trace};
+use emend_domain::{Json, Object, Trace};
 
 use crate::readers::blocks::{Exchange, Extra, Fields, Item, tools};
 use crate::readers::format::{Format, Traces};
+use crate::readers::wrappers::{Rewrap, wrap};
 
 pub const FORMAT: Format = Format {
     name: "inspect-ai",
@@ -27,15 +29,31 @@ fn read(mut log: Json, _: &Mapping) -> Traces {
     if samples.is_empty() {
         return vec![Err("this Inspect AI log was written without its samples".into())];
     }
-    let mut eval = Extra::default();
-    for key in ["task", "task_id", "run_id", "model", "created"] {
-        eval.put(key, log.take_at(&["eval", key]));
-    }
+    let eval = take_eval(&mut log);
     let with_eval = |mut sample: Json| {
         sample.set("eval", eval.clone());
         read_sample(sample)
     };
     samples.into_iter().map(with_eval).collect()
+}
+
+/// What each sample keeps of the log's header.
+fn take_eval(log: &mut Json) -> Extra {
+    let mut eval = Extra::default();
+    for key in ["task", "task_id", "run_id", "model", "created"] {
+        eval.put(key, log.take_at(&["eval", key]));
+    }
+    eval
+}
+
+pub fn rewrapper(mut start: Json) -> Rewrap {
+    let eval = take_eval(&mut start);
+    Arc::new(move |sample| {
+        let mut log = wrap("samples", sample);
+        log.set("eval", eval.clone());
+        log.set("plan", Object::default());
+        log
+    })
 }
 
 fn read_sample(mut sample: Json) -> Result<Trace, String> {

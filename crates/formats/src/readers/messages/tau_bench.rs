@@ -1,12 +1,14 @@
 //! Results of τ-bench and τ²-bench.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use emend_domain::config::Mapping;
 use emend_domain::{Json, Trace};
 
 use crate::readers::blocks::{Exchange, Fields, Item, tools};
 use crate::readers::format::{Format, Traces};
+use crate::readers::wrappers::{Rewrap, wrap};
 
 pub const FORMAT: Format = Format {
     name: "tau-bench",
@@ -29,11 +31,7 @@ fn read(mut record: Json, _: &Mapping) -> Traces {
         Json::Object(by_name) => Json::Array(by_name.0.into_iter().map(|(_, tool)| tool).collect()),
         list => list,
     };
-    let tasks: HashMap<String, Json> = record
-        .take_items("tasks")
-        .into_iter()
-        .map(|task| (task["id"].text().into(), task))
-        .collect();
+    let tasks = take_tasks(&mut record);
     let simulations = record.take_items("simulations").into_iter();
     simulations
         .map(|mut run| {
@@ -43,6 +41,24 @@ fn read(mut record: Json, _: &Mapping) -> Traces {
             Ok(read_run(run, policy, tools.clone()))
         })
         .collect()
+}
+
+/// By their ids.
+fn take_tasks(results: &mut Json) -> HashMap<String, Json> {
+    results.take_items("tasks").into_iter().map(|task| (task["id"].text().into(), task)).collect()
+}
+
+/// `None` unless the tasks come before the simulations, as τ²-bench writes them.
+pub fn rewrapper(mut start: Json) -> Option<Rewrap> {
+    start.get("tasks")?;
+    let (tasks, info) = (take_tasks(&mut start), start.take("info"));
+    Some(Arc::new(move |run| {
+        let task = Vec::from_iter(tasks.get(&*run["task_id"].text()).cloned());
+        let mut results = wrap("simulations", run);
+        results.set("tasks", task);
+        results.set("info", info.clone());
+        results
+    }))
 }
 
 fn read_run(mut run: Json, policy: Json, tools: Json) -> Trace {

@@ -8,6 +8,7 @@ use emend_domain::{Json, Object};
 
 use super::{Span, take_time};
 use crate::readers::blocks::Fields;
+use crate::readers::wrappers::wrap;
 
 const RESOURCES: &[&str] = &["resourceSpans", "resource_spans", "batches"];
 const SCOPES: &[&str] = &["scopeSpans", "scope_spans", "instrumentationLibrarySpans"];
@@ -24,6 +25,19 @@ pub fn spans(mut batch: Json) -> impl Iterator<Item = Json> {
     let resources = batch.take_any(RESOURCES).into_items().into_iter();
     let scopes = resources.flat_map(|mut resource| resource.take_any(SCOPES).into_items());
     scopes.flat_map(|mut scope| scope.take_items("spans"))
+}
+
+/// If `key` is the list of a batch, a resource or a scope: what makes a batch of one of its items.
+pub fn rewrapper(holder: &Json, key: &str) -> Option<fn(Json) -> Json> {
+    if RESOURCES.contains(&key) && (is_batch(holder) || holder[key].is_blank()) {
+        Some(|resource| wrap(RESOURCES[0], resource))
+    } else if SCOPES.contains(&key) {
+        Some(|scope| wrap(RESOURCES[0], wrap(SCOPES[0], scope)))
+    } else if key == "spans" && holder.has("scope") {
+        Some(|span| span)
+    } else {
+        None
+    }
 }
 
 /// The id of the trace, in hex, if this is a span.

@@ -150,7 +150,7 @@ fn from_items(task: Option<String>, mut items: Vec<Item>, answer: Option<Json>) 
     }
     conversation.extend(items);
     conversation.answer = answer;
-    conversation.finish()
+    Trace { is_folded: true, ..conversation.finish() }
 }
 
 fn from_steps(mut steps: Vec<Json>, is_mapped: bool, mapping: &Mapping) -> Trace {

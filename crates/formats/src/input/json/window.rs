@@ -1,105 +1,73 @@
-//! Cuts a stream of JSON into records without parsing it: the values of JSONL, pretty-printed or
-//! concatenated values, and the items of a top-level array. After a broken record it goes on at
-//! the next line that starts like one.
+//! A window on a stream of JSON, which finds where values end by their brackets and strings.
 
 use std::io::{self, Read};
 
-use emend_domain::limits::{JSON_DEPTH, STEPS_PER_TRACE, TRACE_BYTES, UPLOAD_BYTES};
+use emend_domain::limits::{JSON_DEPTH, TRACE_BYTES, UPLOAD_BYTES};
 use memchr::{memchr_iter, memchr3, memrchr};
 
-use super::pipeline::{Pipeline, Record};
-use super::too_large;
+use crate::limits::too_large;
 
 const CHUNK: u64 = 256 << 10;
-/// A parsed item takes many times its text, so a list this long is refused before it is parsed.
-const LIST_ITEMS: usize = 100 * STEPS_PER_TRACE;
 
-/// `head` is the start of `source`.
-pub fn read(head: &[u8], source: impl Read, pipeline: &mut Pipeline) -> io::Result<()> {
-    let arrays_are_records = has_an_array_a_line(head);
-    let mut text =
-        Text { source, buffer: Vec::new(), at: 0, line: 1, column: 0, indent: Some(0), dropped: 0 };
-    let mut in_array = false;
-    while let Some(first) = text.next_start()? {
-        let line = text.line;
-        if first == b'[' && !in_array && !arrays_are_records || first == b']' && in_array {
-            text.advance(1);
-            in_array = !in_array;
-            pipeline.end_group()?;
-            continue;
-        }
-        let indent = text.indent;
-        let shape = match first {
-            b'{' | b'[' => text.scan()?,
-            b'"' if in_array => text.scan()?,
-            _ => {
-                let ends: &[u8] = if in_array { b"\n,]" } else { b"\n" };
-                Shape::Whole { len: text.find(1, |rest| ends.contains(&rest[0]))?, items: 0 }
-            }
-        };
-        let (len, items, broken) = match shape {
-            Shape::Whole { len, items } => (len, items, false),
-            Shape::Broken => (text.next_record(indent.unwrap_or(0))?, 0, true),
-        };
-        let record = if std::mem::take(&mut text.dropped) + len > TRACE_BYTES {
-            Record::Refused(too_large())
-        } else if items > LIST_ITEMS {
-            let limit = format!("the limit is {STEPS_PER_TRACE} steps a trace");
-            Record::Refused(format!("it holds a list of about {items} items; {limit}"))
-        } else {
-            Record::Json { bytes: text.rest()[..len].to_vec(), column: text.column }
-        };
-        text.advance(len);
-        pipeline.push(line, record, len)?;
-        if broken && in_array && text.next_start()?.is_none() {
-            return Err(io::Error::other(format!(
-                "the array cannot be read past line {line}'s fault"
-            )));
-        }
-    }
-    match in_array {
-        true => Err(io::Error::other(format!("the array is cut off at line {}", text.line))),
-        false => Ok(()),
-    }
-}
-
-/// Whether the first two lines are arrays of their own, such as a conversation each.
-fn has_an_array_a_line(head: &[u8]) -> bool {
-    let mut lines =
-        head.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-    let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return false };
-    first.starts_with(b"[") && first.ends_with(b"]") && second.starts_with(b"[")
-}
-
-enum Shape {
-    /// `items` counts those of the lists at the record's top.
+/// Places count from the start of the record. `list` is that of the longest list at its top.
+#[derive(Clone, Copy)]
+pub enum Shape {
     Whole {
-        len: usize,
-        items: usize,
+        end: usize,
+        list: Option<usize>,
+    },
+    /// It goes on past the size of a trace.
+    Unfinished {
+        list: Option<usize>,
     },
     Broken,
 }
 
-/// A window on the stream that starts at the current record.
-struct Text<R> {
+/// How far to follow a value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// To the size of a trace, and keeping all that is passed.
+    Limit,
+    End,
+}
+
+/// Starts at the current record.
+pub struct Window<R> {
     source: R,
     buffer: Vec<u8>,
     at: usize,
-    line: usize,
+    pub line: usize,
     /// Bytes passed on the current line.
-    column: usize,
+    pub column: usize,
     /// Of the current line, while only white space has been passed on it.
-    indent: Option<usize>,
+    pub indent: Option<usize>,
     /// Bytes of the current record that were let go because it is too large.
-    dropped: usize,
+    pub dropped: usize,
 }
 
-impl<R: Read> Text<R> {
-    fn rest(&self) -> &[u8] {
+impl<R: Read> Window<R> {
+    pub fn new(source: R) -> Window<R> {
+        Window {
+            source,
+            buffer: Vec::new(),
+            at: 0,
+            line: 1,
+            column: 0,
+            indent: Some(0),
+            dropped: 0,
+        }
+    }
+
+    pub fn prepend(&mut self, byte: u8) {
+        self.buffer.insert(self.at, byte);
+        self.column = self.column.saturating_sub(1);
+    }
+
+    pub fn rest(&self) -> &[u8] {
         &self.buffer[self.at..]
     }
 
-    fn advance(&mut self, len: usize) {
+    pub fn advance(&mut self, len: usize) {
         let passed = &self.buffer[self.at..][..len];
         self.line += memchr_iter(b'\n', passed).count();
         self.column = memrchr(b'\n', passed).map_or(self.column + len, |end| len - end - 1);
@@ -122,7 +90,7 @@ impl<R: Read> Text<R> {
     }
 
     /// Passes what may stand between records, and gives the first byte of the next.
-    fn next_start(&mut self) -> io::Result<Option<u8>> {
+    pub fn next_start(&mut self) -> io::Result<Option<u8>> {
         loop {
             if self.rest().len() < 3 && self.more(&mut 0)? {
                 continue;
@@ -140,9 +108,13 @@ impl<R: Read> Text<R> {
         }
     }
 
-    /// Follows brackets and strings to the end of the value, or to where they cannot be right.
-    fn scan(&mut self) -> io::Result<Shape> {
-        let (mut seen, mut depth, mut items) = (0, 0usize, 0);
+    /// Follows the value at `from` to its end, or to where its brackets and strings cannot be right.
+    pub fn scan(&mut self, from: usize, reach: Reach) -> io::Result<Shape> {
+        let (mut seen, mut depth) = (from, 0usize);
+        // The start of the list that is open at the top, and the length and start of the longest.
+        let (mut open, mut longest) = (None::<usize>, None);
+        let measured =
+            |open: Option<usize>, seen: usize| open.map(|at| (seen.saturating_sub(at), at));
         // A bit for each open bracket, set for an array. The parser refuses what is deeper.
         let mut arrays = 0u128;
         let (mut in_string, mut previous) = (false, b':');
@@ -165,7 +137,7 @@ impl<R: Read> Text<R> {
                                 break;
                             }
                         },
-                        _ if depth == 0 => return Ok(Shape::Whole { len: seen, items }),
+                        _ if depth == 0 => return Ok(Shape::Whole { end: seen, list: None }),
                         _ => in_string = false,
                     }
                     continue;
@@ -177,7 +149,6 @@ impl<R: Read> Text<R> {
                     b'\n' if depth > JSON_DEPTH => return Ok(Shape::Broken),
                     b' ' | b'\t' | b'\r' | b'\n' => continue,
                     b'"' => in_string = true,
-                    b',' => items += usize::from(depth <= 2),
                     b'{' | b'[' => {
                         let fits = match previous {
                             b':' | b'[' => true,
@@ -186,13 +157,27 @@ impl<R: Read> Text<R> {
                         if !fits {
                             return Ok(Shape::Broken);
                         }
+                        if depth == 1 && byte == b'[' {
+                            open = Some(seen - 1);
+                        }
                         (depth, arrays) = (depth + 1, arrays << 1 | u128::from(byte == b'['));
                     }
-                    b'}' | b']' if depth == 1 => return Ok(Shape::Whole { len: seen, items }),
-                    b'}' | b']' => (depth, arrays) = (depth - 1, arrays >> 1),
+                    b'}' | b']' if depth == 1 => {
+                        return Ok(Shape::Whole { end: seen, list: longest.map(|(_, at)| at) });
+                    }
+                    b'}' | b']' => {
+                        (depth, arrays) = (depth - 1, arrays >> 1);
+                        if depth == 1 {
+                            longest = longest.max(measured(open.take(), seen));
+                        }
+                    }
                     _ => {}
                 }
                 previous = byte;
+            }
+            if reach == Reach::Limit && seen > TRACE_BYTES {
+                let list = longest.max(measured(open, seen)).map(|(_, at)| at);
+                return Ok(Shape::Unfinished { list });
             }
             if !self.more(&mut seen)? {
                 return Ok(Shape::Broken);
@@ -201,7 +186,7 @@ impl<R: Read> Text<R> {
     }
 
     /// The distance to the end of the line before the next one that opens a value at `indent`.
-    fn next_record(&mut self, indent: usize) -> io::Result<usize> {
+    pub fn next_record(&mut self, indent: usize) -> io::Result<usize> {
         self.find(indent + 2, |rest| {
             rest[0] == b'\n'
                 && matches!(rest.get(indent + 1), Some(b'{' | b'['))
@@ -211,7 +196,7 @@ impl<R: Read> Text<R> {
 
     /// The distance to the first place after the record's start where `is_end` holds of the next
     /// `width` bytes, or else to the end of the stream.
-    fn find(&mut self, width: usize, is_end: impl Fn(&[u8]) -> bool) -> io::Result<usize> {
+    pub fn find(&mut self, width: usize, is_end: impl Fn(&[u8]) -> bool) -> io::Result<usize> {
         let mut seen = usize::from(self.dropped == 0);
         loop {
             let unseen = &self.rest()[seen..];
