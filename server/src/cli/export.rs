@@ -55,11 +55,11 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     };
     let exported = args.project.with(async |service| {
         super::import::at_start(service).await?;
-        let operator = Caller::operator();
+        let (operator, stop) = (Caller::operator(), crate::serve::stop_signal()?);
         // Dropping the export removes its partial files.
         tokio::select! {
             written = service.export(&operator, &targets, selection) => Ok(written?),
-            _ = tokio::signal::ctrl_c() => anyhow::bail!("interrupted; nothing was written"),
+            () = stop => anyhow::bail!("interrupted; nothing was written"),
         }
     });
     let summaries: Vec<_> = exported.await?.iter().map(summary).collect();

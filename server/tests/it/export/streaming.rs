@@ -60,6 +60,22 @@ fn a_file_that_leaves_the_page_cache_while_it_is_written_is_whole() {
     assert!(written == std::io::read_to_string(begin(&app, AUDIT, "").0).unwrap());
 }
 
+#[cfg(unix)]
+#[test]
+fn an_export_that_is_told_to_stop_leaves_no_partial_files() {
+    let app = large();
+    fs::create_dir(app.project.path("out")).unwrap();
+    let mut export = app.project.command(&["export", "--output", "out"]).spawn().unwrap();
+    while names_in(&app, "out").is_empty() && export.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    if export.try_wait().unwrap().is_none() {
+        std::process::Command::new("kill").arg(export.id().to_string()).status().unwrap();
+    }
+    assert!(export.wait().unwrap().code().is_some());
+    assert!(names_in(&app, "out").iter().all(|name| !name.starts_with(".partial")));
+}
+
 #[test]
 fn a_download_is_compressed_if_the_client_accepts_it() {
     let app = worked();
