@@ -22,7 +22,7 @@ pub struct Conversation<'a> {
 /// One of the agent's messages, and whether it may be learnt.
 #[derive(Default)]
 pub struct Target<'a> {
-    /// Its index in the conversation.
+    /// Its index in the conversation. Not to be used if it is barred.
     pub message: usize,
     pub calls_before: usize,
     pub steps: Vec<Utterance<'a>>,
@@ -127,21 +127,25 @@ impl<'a> Builder<'a> {
     }
 
     fn close(&mut self) {
-        let reply = Reply::join(&self.open.steps, self.open.calls_before);
-        let calls_before = self.open.calls_before + reply.calls.len();
-        let target =
+        let calls_before = self.open.calls_before;
+        let mut target =
             std::mem::replace(&mut self.open, Target { calls_before, ..Target::default() });
-        if reply.is_empty() {
+        if target.steps.iter().all(Utterance::is_empty) {
             return;
         }
-        // Where the agent spoke first, it answers an empty turn: no trainer learns from less.
-        if self.conversation.messages.is_empty() {
-            self.user("".into());
+        // No row holds what follows a spoilt history, so that needs no message.
+        if self.spoilt.is_none() {
+            // Where the agent spoke first, it answers an empty turn: no trainer learns from less.
+            if self.conversation.messages.is_empty() {
+                self.user("".into());
+            }
+            let reply = Reply::join(&target.steps, calls_before);
+            self.open.calls_before += reply.calls.len();
+            target.message = self.conversation.messages.len();
+            self.conversation.messages.push(Message::Agent(reply));
         }
-        let Conversation { messages, targets, .. } = &mut self.conversation;
-        let barred = self.spoilt.or(target.barred);
-        targets.push(Target { message: messages.len(), barred, ..target });
-        messages.push(Message::Agent(reply));
+        target.barred = self.spoilt.or(target.barred);
+        self.conversation.targets.push(target);
     }
 
     fn spoil_if(&mut self, condition: bool, reason: Reason) {

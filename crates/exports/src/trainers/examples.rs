@@ -25,7 +25,7 @@ impl<'a> Conversation<'a> {
     /// A supervised example for each corrected step.
     pub fn steps(&self) -> Vec<Result<Example<'_>, Reason>> {
         let example = |(target, difference): (&Target, &Difference)| {
-            self.example(target, self.reply(target).clone(), None, difference.step_index)
+            self.example(target, self.reply(target)?.clone(), None, difference.step_index)
         };
         self.differences().map(example).collect()
     }
@@ -37,9 +37,9 @@ impl<'a> Conversation<'a> {
 
     /// The whole run, as far as every turn of it may be learnt.
     pub fn trajectory(&self) -> Result<Example<'_>, Reason> {
-        let barred = |target: &Target| {
-            let broken = self.reply(target).has_broken_arguments();
-            target.barred.or(broken.then_some(Reason::NotExpressible))
+        let barred = |target: &Target| match self.reply(target) {
+            Ok(reply) => reply.has_broken_arguments().then_some(Reason::NotExpressible),
+            Err(reason) => Some(reason),
         };
         let stop = self.targets.iter().enumerate().find_map(|(at, it)| Some((at, barred(it)?)));
         let kept = &self.targets[..stop.map_or(self.targets.len(), |(at, _)| at)];
@@ -51,7 +51,7 @@ impl<'a> Conversation<'a> {
             (None, None) => self.first_changed_step(),
         };
         let last = kept.last().ok_or(Reason::NoDifference)?;
-        let example = self.example(last, self.reply(last).clone(), None, step_index)?;
+        let example = self.example(last, self.reply(last)?.clone(), None, step_index)?;
         Ok(Example { cut_short: stop.is_some(), ..example })
     }
 
@@ -64,23 +64,26 @@ impl<'a> Conversation<'a> {
         self.targets.iter().filter_map(|target| Some((target, target.difference.as_ref()?)))
     }
 
-    fn reply(&self, target: &Target) -> &Reply<'a> {
+    /// The target's message, if it may be learnt.
+    fn reply(&self, target: &Target) -> Result<&Reply<'a>, Reason> {
+        target.barred.map_or(Ok(()), Err)?;
         match &self.messages[target.message] {
-            Message::Agent(reply) => reply,
+            Message::Agent(reply) => Ok(reply),
             Message::User(_) => unreachable!("a target is made with its message"),
         }
     }
 
     fn pair(&self, target: &Target<'a>, difference: &Difference) -> Result<Example<'_>, Reason> {
+        let chosen = self.reply(target)?.clone();
         let instead = self.original_from(difference.rejected);
         let steps = target.steps[..difference.shared].iter().chain(&instead);
-        let mut sides = [self.reply(target).clone(), Reply::join(steps, target.calls_before)];
+        let mut sides = [chosen, Reply::join(steps, target.calls_before)];
         // Otherwise the pair would teach the spelling of a call instead of the correction.
         if sides.iter().any(Reply::uses_act) {
             sides.iter_mut().for_each(Reply::write_actions_as_text);
         }
         let [chosen, rejected] = sides;
-        if target.barred.is_none() && (rejected.is_empty() || rejected.teaches_the_same(&chosen)) {
+        if rejected.is_empty() || rejected.teaches_the_same(&chosen) {
             return Err(Reason::NoDifference);
         }
         self.example(target, chosen, Some(rejected), difference.step_index)
@@ -115,7 +118,6 @@ impl<'a> Conversation<'a> {
         rejected: Option<Reply<'e>>,
         step_index: usize,
     ) -> Result<Example<'e>, Reason> {
-        target.barred.map_or(Ok(()), Err)?;
         if chosen.has_broken_arguments() {
             return Err(Reason::NotExpressible);
         }
