@@ -13,9 +13,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 
 use crate::client::{self, ApiError};
-use crate::export::Downloads;
-use crate::import::Upload;
-use crate::ui;
+use crate::{export, import, ui};
 
 const REFRESH_EVERY: Duration = Duration::from_secs(2);
 
@@ -57,8 +55,8 @@ pub fn page() -> AnyView {
             {live(progress::tiles)}
             {live(progress::over_time_and_review)}
             <div class="dash-halves" hidden=move || figures.read().is_none()>
-                {card("Download", "all that is submitted", Downloads().into_any())}
-                {card("Add traces", "", Upload().into_any())}
+                {card("Download", "all that is submitted", export::downloads())}
+                {card("Add traces", "", import::drop_zone())}
             </div>
             {live(team::annotators_and_agreement)}
             {live(failures::section)}

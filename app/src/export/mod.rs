@@ -14,8 +14,7 @@ use choice::Choice;
 /// Characters of a row that are shown.
 const ROW_LIMIT: usize = 4_000;
 
-#[component]
-pub fn ExportPage() -> impl IntoView {
+pub fn page() -> AnyView {
     let choice = RwSignal::new(Choice::from_address());
     let annotators = RwSignal::new(Vec::new());
     // What the counts on the page are for. Downloads are off while that is not what is chosen.
@@ -48,8 +47,7 @@ pub fn ExportPage() -> impl IntoView {
     .into_any()
 }
 
-#[component]
-pub fn Downloads() -> impl IntoView {
+pub fn downloads() -> AnyView {
     let all = Choice::everything(Format::TrajectoryCorrection);
     let files = ["trajectory_corrections.json", "trajectory_sft.jsonl", "trajectory_dpo.jsonl"];
     let button =

@@ -13,8 +13,7 @@ use crate::ui::{badge, count};
 type Outcome = Option<Result<ImportReport, String>>;
 
 /// A place to drop files or choose them, and what became of each.
-#[component]
-pub fn Upload() -> impl IntoView {
+pub fn drop_zone() -> AnyView {
     let uploads = RwSignal::new(Vec::<(String, Outcome)>::new());
     let is_over = RwSignal::new(false);
     let send = move |files: Option<FileList>| {
