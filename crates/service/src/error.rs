@@ -27,6 +27,10 @@ pub enum Error {
     /// The disk or the database file is at fault, and whoever runs the server can mend it.
     #[error("{0}")]
     Storage(String),
+    #[error(
+        "another process keeps the database locked, so nothing was saved; if a command such as `emend import` was suspended with Ctrl+Z, resume or end it"
+    )]
+    Locked,
     #[error("{0}")]
     Internal(String),
 }
@@ -60,7 +64,7 @@ impl From<sqlx::Error> for Error {
         // The low byte is the primary code of https://www.sqlite.org/rescode.html.
         let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
         let cause = match code.map(|code| code & 0xff) {
-            Some(5) => "another process has kept the database locked; try again",
+            Some(5) => return Error::Locked,
             Some(8 | 14) => "the database cannot be written; is it or its folder read-only?",
             Some(10) => "the disk could not be read or written; it may be full or failing",
             Some(11 | 26) => "the file is damaged or is not a database; restore a backup",

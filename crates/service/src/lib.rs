@@ -2,6 +2,7 @@
 //! module for its subject. All SQL is in the private `store`.
 
 mod accounts;
+mod batcher;
 mod caller;
 mod clock;
 mod dashboard;
@@ -26,17 +27,19 @@ pub use caller::Caller;
 pub use error::{Error, Result};
 pub use export::Written;
 pub use import::{OnProgress, PotatoReport};
-pub use operations::Serving;
+pub use store::Serving;
 pub use turns::Turns;
 
 use accounts::{Passwords, Throttle};
 use store::Store;
+use work::Saves;
 
 /// One project. Cheap to clone.
 #[derive(Clone)]
 pub struct Service {
     config: Arc<Config>,
     store: Arc<Store>,
+    saves: Arc<Saves>,
     turns: Arc<Turns>,
     passwords: Arc<Passwords>,
     throttle: Arc<Throttle>,
@@ -45,10 +48,11 @@ pub struct Service {
 impl Service {
     /// Opens the project's database, making it on first use. Other processes may have it open too.
     pub async fn open(config: Config) -> Result<Service> {
-        let store = Store::open(&config.output_dir).await?;
+        let (store, config) = (Arc::new(Store::open(&config.output_dir).await?), Arc::new(config));
         Ok(Service {
-            config: config.into(),
-            store: store.into(),
+            saves: work::start_saves(store.clone(), config.clone()).into(),
+            config,
+            store,
             turns: Arc::default(),
             passwords: Arc::default(),
             throttle: Arc::default(),

@@ -1,33 +1,19 @@
 //! What whoever runs the server does to the project as a whole.
 
-use std::fs::{File, TryLockError};
 use std::path::Path;
 
 use emend_domain::api::accounts::Role;
 
-use crate::store::{self, queue};
+use crate::store::{Serving, queue};
 use crate::{Caller, Error, Result, Service};
-
-/// Marks this process as the project's server until it is dropped.
-pub struct Serving {
-    _lock: File,
-}
 
 impl Service {
     /// Makes this the project's one server, and puts its rules of assignment in force.
     pub async fn begin_serving(&self) -> Result<Serving> {
-        let folder = &self.config.output_dir;
-        let lock = store::lock_file(folder, "emend.server-lock")?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::Error(error) => error.into(),
-            TryLockError::WouldBlock => Error::Conflict(format!(
-                "another emend is already serving {}; stop it first",
-                folder.join(store::FILE_NAME).display()
-            )),
-        })?;
+        let serving = Serving::claim(&self.config.output_dir)?;
         let config = self.config.clone();
         self.store.write(async move |db| queue::set_rules(db, &config.assignment).await).await?;
-        Ok(Serving { _lock: lock })
+        Ok(serving)
     }
 
     /// Copies the database as it stands to a new file, which appears only once it is whole.

@@ -17,3 +17,4 @@ mod queue;
 mod review;
 mod stored;
 mod support;
+mod together;

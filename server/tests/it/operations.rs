@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -73,13 +72,7 @@ fn sigterm_lets_a_save_finish_and_leaves_one_file() {
     let mut app = App::start("", &traces(1));
     let body = json!({"base_revision": 0, "submit": true}).to_string();
     let (mut stream, _) = begin_save(&app, body.len());
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill {}", app.process.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    crate::support::signal("TERM", &app.process);
     while !app.log().contains("stopping") {
         assert!(app.process.try_wait().unwrap().is_none());
         std::thread::yield_now();

@@ -29,8 +29,7 @@ pub struct Session {
 impl Service {
     /// The holder of a session's or a token's secret.
     pub async fn authenticate(&self, secret: &str) -> Result<Caller> {
-        let caller =
-            credentials::caller(&mut *self.store.lookup().await?, &secret::hash(secret)).await?;
+        let caller = self.store.lookups.caller(secret::hash(secret)).await?;
         caller.ok_or_else(|| {
             Error::SignedOut("this session or token has ended; sign in again".into())
         })
@@ -104,7 +103,7 @@ pub(super) async fn start_session(db: &mut Db, user_id: i64, visitor: &Visitor) 
     let hash = secret::hash(&secret);
     let browser: String = visitor.browser.chars().take(BROWSER_CHARS).collect();
     credentials::insert(db, user_id, &hash, &browser, Some(clock::after(SESSION_LIFE))).await?;
-    let caller = credentials::caller(db, &hash).await?;
+    let caller = credentials::callers(db, &[hash]).await?.remove(0);
     let caller =
         caller.ok_or_else(|| Error::SignedOut("this account is disabled; ask an admin".into()))?;
     tracing::info!(user = caller.me.name, address = %visitor.address, "signed in");

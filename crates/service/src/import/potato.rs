@@ -1,5 +1,7 @@
 //! Takes over the work that people did in Potato. Its files are only read.
 
+use std::collections::HashSet;
+
 use emend_domain::Trace;
 use emend_domain::api::accounts::Role;
 use emend_formats::input::{Input, Remarks};
@@ -7,7 +9,7 @@ use emend_formats::potato::{self, State, Work};
 
 use super::{origin, shown, stamp};
 use crate::store::import::{self, ReadFile};
-use crate::store::submissions::{self, Submission};
+use crate::store::revisions::{Revisions, Submission};
 use crate::store::users;
 use crate::store::work::{self, Basis};
 use crate::{Caller, Error, Result, Service};
@@ -94,8 +96,7 @@ impl Service {
 
     async fn prepare(&self, user: i64, work: &Work) -> Result<Option<Prepared>> {
         let id = &work.trace_id;
-        let Basis { trace_seq, body, .. } =
-            work::basis(&mut *self.store.lookup().await?, id, user).await?;
+        let Basis { trace_seq, body, .. } = self.store.lookups.basis(id, user).await?;
         let trace: Trace = serde_json::from_str(&body)?;
         let Some(found) = work.recover(&trace, &self.config.project) else { return Ok(None) };
         let mut notes: Vec<String> =
@@ -117,22 +118,21 @@ impl Service {
         prepared: Vec<Prepared>,
     ) -> Result<Vec<(bool, Vec<String>)>> {
         let write = self.store.write(async move |db| {
-            let mut saved = Vec::new();
-            for Prepared { trace_seq, seconds, text, notes } in prepared {
-                let work = work::enter(db, trace_seq, user).await?;
-                if work.revision > 0 {
+            let keys: Vec<_> = prepared.iter().map(|one| (one.trace_seq, user)).collect();
+            let entered = work::enter_all(db, &keys).await?;
+            let (mut revisions, mut saved) = (Revisions::default(), Vec::new());
+            let mut met = HashSet::new();
+            for (Prepared { seconds, text, notes, .. }, work) in prepared.into_iter().zip(entered) {
+                if work.revision > 0 || !met.insert(work.id) {
                     continue;
                 }
-                saved.push((matches!(text, Text::Draft(_)), notes));
-                match text {
-                    Text::Submitted(submission) => {
-                        submissions::insert(db, &work, submission, seconds).await?
-                    }
-                    Text::Draft(json) => {
-                        work::save_draft(db, &work, Some(json), seconds, None).await?
-                    }
+                match &text {
+                    Text::Submitted(submission) => revisions.submit(&work, submission, seconds),
+                    Text::Draft(json) => revisions.draft(&work, Some(json), seconds, None),
                 }
+                saved.push((matches!(text, Text::Draft(_)), notes));
             }
+            revisions.save(db).await?;
             Ok(saved)
         });
         write.await

@@ -2,21 +2,31 @@
 
 use emend_domain::api::accounts::{Credential, Me};
 
-use super::{Db, Reader, variant};
+use super::{Db, Reader, by_key, variant};
 use crate::{Caller, Result, clock};
 
-pub async fn caller(db: impl Reader<'_>, hash: &[u8]) -> Result<Option<Caller>> {
-    let query = sqlx::query_as(
-        "SELECT users.id, credentials.id, name, role, browser_key
-         FROM credentials JOIN users ON users.id = user_id
-         WHERE hash = $1 AND NOT disabled AND (expires_at IS NULL OR expires_at > $2)",
+#[derive(sqlx::FromRow)]
+struct Holder {
+    id: i64,
+    credential: i64,
+    name: String,
+    role: String,
+    browser_key: String,
+}
+
+/// The holder of each hash, if it still lets them in.
+pub async fn callers(db: impl Reader<'_>, hashes: &[Vec<u8>]) -> Result<Vec<Option<Caller>>> {
+    let query = sqlx::query(
+        "SELECT key, users.id, credentials.id AS credential, name, role, browser_key
+         FROM jsonb_each($1) CROSS JOIN credentials ON hash = unhex(value) JOIN users ON users.id = user_id
+         WHERE NOT disabled AND (expires_at IS NULL OR expires_at > $2)",
     );
-    let row: Option<(_, _, _, String, _)> =
-        query.bind(hash).bind(clock::now()).fetch_optional(db).await?;
-    row.map(|(id, credential, name, role, key)| {
-        Ok(Caller { id, credential, me: Me { name, role: variant(&role)?, key } })
-    })
-    .transpose()
+    let wanted = serde_json::to_string(&Vec::from_iter(hashes.iter().map(hex::encode)))?;
+    let rows = query.bind(wanted).bind(clock::now()).fetch_all(db).await?;
+    let caller = |Holder { id, credential, name, role, browser_key }| {
+        Ok(Caller { id, credential, me: Me { name, role: variant(&role)?, key: browser_key } })
+    };
+    by_key(hashes.len(), rows)?.into_iter().map(|holder| holder.map(caller).transpose()).collect()
 }
 
 /// A session expires and a token does not.

@@ -3,6 +3,9 @@
 //!
 //! A query may hold several statements, which saves trips to the connection's thread. Those must
 //! name their parameters `$1`, `$2`: sqlx miscounts `?1` where a statement leaves a number out.
+//!
+//! SQLite compiles a statement anew for each run if its plan may depend on a parameter's value, as
+//! with `user_id = $1` or `LIMIT $1`. Statements that run often hide the value by writing `+$1`.
 
 pub mod credentials;
 pub mod export;
@@ -11,87 +14,77 @@ mod files;
 pub mod import;
 pub mod links;
 pub mod listing;
+mod locks;
+mod lookups;
 pub mod own_work;
 pub mod queue;
 pub mod reviews;
+pub mod revisions;
 pub mod search;
-pub mod submissions;
 pub mod traces;
 pub mod users;
 pub mod work;
 mod writer;
 
-use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
-use futures::TryStreamExt;
 use futures::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 use sqlx::migrate::MigrateError;
-use sqlx::query::Query;
 use sqlx::sqlite::{
-    SqliteArguments, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous,
+    SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow, SqliteSynchronous,
 };
-use sqlx::{ConnectOptions, Connection, Executor, Sqlite, SqlitePool};
-use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
+use sqlx::{ConnectOptions, Connection, FromRow, Row, SqlitePool};
 
+pub use locks::Serving;
 pub use sqlx::{SqliteConnection as Db, SqliteExecutor as Reader};
 
 use crate::{Error, Result};
 use files::OpenFiles;
+use locks::Turnstile;
+use lookups::Lookups;
 use writer::Writer;
 
-pub const FILE_NAME: &str = "emend.db";
+const FILE_NAME: &str = "emend.db";
 const READERS: u32 = 6;
+const LOOKUP_READERS: u32 = 2;
 
 pub struct Store {
     readers: SqlitePool,
-    lookups: [Mutex<Option<Db>>; 2],
+    pub lookups: Lookups,
     writer: Writer,
 }
 
 impl Store {
     /// Opens the database in `folder`, making both if need be, and brings it up to date.
     pub async fn open(folder: &Path) -> Result<Store> {
-        let turnstile = lock_file(folder, "emend.write-lock")?;
+        let turnstile = Turnstile::open(folder)?;
         let path = folder.join(FILE_NAME);
         let options = SqliteConnectOptions::new()
             .filename(&path)
             .busy_timeout(Duration::from_secs(30))
             .pragma("temp_store", "MEMORY")
             .disable_statement_logging();
-        turnstile.lock()?;
-        let db = migrated(options.clone())
-            .await
+        let db = (turnstile.pass(async || migrated(options.clone()).await).await)
             .map_err(|cause| Error::Storage(format!("{}: {cause}", path.display())))?;
-        turnstile.unlock()?;
         let options = options.read_only(true);
-        let lookups =
-            [options.connect().await?, options.connect().await?].map(Some).map(Mutex::new);
-        let readers = SqlitePoolOptions::new()
-            .max_connections(READERS)
-            .test_before_acquire(false)
-            .connect_lazy_with(options);
-        Ok(Store { readers, lookups, writer: Writer::start(db, turnstile, OpenFiles::new(&path))? })
+        let pool = SqlitePoolOptions::new().test_before_acquire(false);
+        // Opened once and for all, so that a save reaches the writer even if the file has gone.
+        let lookups = pool.clone().min_connections(LOOKUP_READERS).max_connections(LOOKUP_READERS);
+        let lookups = lookups.idle_timeout(None).max_lifetime(None).connect_with(options.clone());
+        Ok(Store {
+            readers: pool.max_connections(READERS).connect_lazy_with(options),
+            lookups: Lookups::start(lookups.await?),
+            writer: Writer::start(db, turnstile, OpenFiles::new(&path))?,
+        })
     }
 
     /// Connections that see what is committed. Keep a transaction on one short: the write-ahead
     /// log grows for as long as it lasts.
     pub fn read(&self) -> &SqlitePool {
         &self.readers
-    }
-
-    /// A connection for reading one row by its key, as every request does. It never waits behind
-    /// a long query, and costs half of what the pool does, which pings a connection after each use.
-    pub async fn lookup(&self) -> Result<MappedMutexGuard<'_, Db>> {
-        let free = self.lookups.iter().find_map(|db| db.try_lock().ok());
-        let db = match free {
-            Some(db) => db,
-            None => self.lookups[rand::random_range(..self.lookups.len())].lock().await,
-        };
-        MutexGuard::try_map(db, Option::as_mut).map_err(|_| sqlx::Error::PoolClosed.into())
     }
 
     /// Queues `work` to run with the write lock held. It happens whole or not at all, and `Ok`
@@ -113,18 +106,16 @@ impl Store {
     /// The last connection to close folds the log into the database file, and only a writer can.
     pub async fn close(&self) {
         self.readers.close().await;
-        for db in &self.lookups {
-            if let Some(db) = db.lock().await.take() {
-                db.close().await.ok();
-            }
-        }
+        self.lookups.pool.close().await;
         self.writer.close().await;
     }
 }
 
+/// The writer's connection. It leaves waiting for the lock to the turnstile.
 async fn migrated(options: SqliteConnectOptions) -> Result<Db> {
     let mut db = options
         .create_if_missing(true)
+        .busy_timeout(Duration::ZERO)
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Full)
         .pragma("cache_size", "-8000")
@@ -144,23 +135,16 @@ async fn migrated(options: SqliteConnectOptions) -> Result<Db> {
     })
 }
 
-/// Runs a single statement that returns no rows. `execute` would sleep a second time, to hear that
-/// no other statement follows, and under the write lock that sets the pace of saving.
-async fn execute_one(db: &mut Db, statement: Query<'_, Sqlite, SqliteArguments>) -> Result<()> {
-    db.execute_many(statement).try_next().await?.ok_or(sqlx::Error::WorkerCrashed)?;
-    Ok(())
-}
-
-/// Opens a file in `folder` that exists only to be locked.
-pub fn lock_file(folder: &Path, name: &str) -> Result<File> {
-    fs::create_dir_all(folder)
-        .and_then(|()| File::options().create(true).append(true).open(folder.join(name)))
-        .map_err(|cause| {
-            Error::Storage(format!(
-                "cannot write to {}: {cause}; make it writable, or set `output_annotation_dir` to a folder that is",
-                folder.display()
-            ))
-        })
+/// Puts each row of a query over `jsonb_each` of `count` values in the place that its `key` names.
+fn by_key<T: for<'r> FromRow<'r, SqliteRow>>(
+    count: usize,
+    rows: Vec<SqliteRow>,
+) -> Result<Vec<Option<T>>> {
+    let mut found = Vec::from_iter((0..count).map(|_| None));
+    for row in rows {
+        found[row.try_get::<u32, _>("key")? as usize] = Some(T::from_row(&row)?);
+    }
+    Ok(found)
 }
 
 /// Reads an enum that is stored under its name in the API, such as a role or a verdict.

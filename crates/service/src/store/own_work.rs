@@ -74,15 +74,15 @@ pub async fn standing(db: impl Reader<'_>, trace_seq: i64, user_id: i64) -> Resu
         "SELECT traces.id, content_hash,
                 (SELECT earlier_trace.id FROM work AS earlier
                  JOIN traces AS earlier_trace ON earlier_trace.seq = earlier.trace_seq
-                 WHERE earlier.user_id = $2 AND earlier.id < work.id ORDER BY earlier.id DESC) AS previous,
+                 WHERE earlier.user_id = +$2 AND earlier.id < work.id ORDER BY earlier.id DESC) AS previous,
                 coalesce(work.revision, 0) AS revision,
                 iif(work_id IS NULL AND work.submission_id IS NOT NULL, work.revision, submissions.revision)
                     AS submitted_revision,
                 coalesce(skipped, 0) AS skipped,
                 coalesce(drafts.correction, submissions.correction) AS correction,
                 reviews.verdict, name AS reviewer, comment
-         FROM traces LEFT JOIN work ON work.trace_seq = seq AND work.user_id = $2",
-        "WHERE seq = $1"
+         FROM traces LEFT JOIN work ON work.trace_seq = seq AND work.user_id = +$2",
+        "WHERE seq = +$1"
     ));
     Ok(query.bind(trace_seq).bind(user_id).fetch_one(db).await?)
 }

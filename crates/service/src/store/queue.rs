@@ -49,12 +49,12 @@ pub async fn hands(db: &mut Db, user_id: i64) -> Result<Hands> {
     let query = sqlx::query_as(
         "SELECT done, skipped,
                 (SELECT trace_seq FROM work INDEXED BY work_in_hand JOIN queue USING (trace_seq)
-                 WHERE user_id = $1 AND NOT finished AND (seated OR lane IS NOT NULL)
+                 WHERE user_id = +$1 AND NOT finished AND (seated OR lane IS NOT NULL)
                  ORDER BY id DESC) AS current,
                 (SELECT trace_seq FROM work INDEXED BY work_sent_back
-                 WHERE user_id = $1 AND verdict = 'returned' AND skip_note IS NULL
+                 WHERE user_id = +$1 AND verdict = 'returned' AND skip_note IS NULL
                  ORDER BY id) AS sent_back
-         FROM progress WHERE user_id = $1",
+         FROM progress WHERE user_id = +$1",
     );
     Ok(query.bind(user_id).fetch_one(db).await?)
 }
@@ -110,11 +110,11 @@ impl Search {
     async fn head(&self, db: &mut Db, lane: i64, except: Option<i64>) -> Result<Vec<(i64, i64)>> {
         let query = sqlx::query_as(
             "SELECT trace_seq, place FROM queue
-             WHERE lane = $2 AND trace_seq IS NOT $3
-               AND place >= coalesce((SELECT place FROM queue_cursors WHERE user_id = $1 AND lane = $2), $4)
+             WHERE lane = +$2 AND trace_seq IS NOT +$3
+               AND place >= coalesce((SELECT place FROM queue_cursors WHERE user_id = +$1 AND lane = +$2), $4)
                AND NOT EXISTS (SELECT 1 FROM work
-                               WHERE work.trace_seq = queue.trace_seq AND user_id = $1 AND finished)
-             ORDER BY place LIMIT $5",
+                               WHERE work.trace_seq = queue.trace_seq AND user_id = +$1 AND finished)
+             ORDER BY place LIMIT +$5",
         );
         let draw = if self.strategy == Strategy::Random { DRAW } else { 1 };
         let query = query.bind(self.user_id).bind(lane).bind(except).bind(i64::MIN).bind(draw);
@@ -141,10 +141,10 @@ pub async fn counts(db: impl Reader<'_>, user_id: i64) -> Result<Counts> {
         "SELECT done, skipped,
                 open_traces - finished_open
                     + (SELECT count(*) FROM work INDEXED BY work_leased JOIN queue USING (trace_seq)
-                       WHERE lease_until IS NOT NULL AND user_id = $1 AND lane IS NULL) AS open,
+                       WHERE lease_until IS NOT NULL AND user_id = +$1 AND lane IS NULL) AS open,
                 (SELECT traces.id FROM work JOIN traces ON seq = trace_seq
-                 WHERE user_id = $1 ORDER BY work.id DESC) AS last
-         FROM progress, queue_rules WHERE user_id = $1",
+                 WHERE user_id = +$1 ORDER BY work.id DESC) AS last
+         FROM progress, queue_rules WHERE user_id = +$1",
     );
     Ok(query.bind(user_id).fetch_one(db).await?)
 }

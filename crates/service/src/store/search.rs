@@ -31,9 +31,9 @@ pub async fn next_batch(readers: &SqlitePool) -> Result<Option<Batch>> {
     let (mut seqs, mut bytes, mut reach) = (Vec::new(), 0, Reach::default());
     let mut waiting = sqlx::query_as::<_, (i64, i64, u64)>(
         "SELECT id, trace_seq, octet_length(body) FROM search_backlog JOIN trace_bodies USING (trace_seq)
-         ORDER BY id LIMIT $1;
+         ORDER BY id LIMIT +$1;
          SELECT 0, trace_seq, octet_length(body) FROM trace_bodies
-         WHERE trace_seq > (SELECT through FROM search_progress) ORDER BY trace_seq LIMIT $1",
+         WHERE trace_seq > (SELECT through FROM search_progress) ORDER BY trace_seq LIMIT +$1",
     )
     .bind(BATCH_TRACES)
     .fetch(&mut *db);

@@ -11,7 +11,7 @@ pub async fn seq(db: impl Reader<'_>, id: &str) -> Result<i64> {
 /// A `Trace` as JSON.
 pub async fn body(db: impl Reader<'_>, id: &str) -> Result<String> {
     let query = sqlx::query_scalar(
-        "SELECT body FROM traces JOIN trace_bodies ON trace_seq = seq WHERE id = $1",
+        "SELECT body FROM traces JOIN trace_bodies ON trace_seq = seq WHERE id = +$1",
     );
     query.bind(id).fetch_optional(db).await?.ok_or_else(|| Error::no_trace(id))
 }

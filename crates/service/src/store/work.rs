@@ -1,49 +1,60 @@
-//! One person's work on one trace: its revision, draft, lease and skip note.
+//! One person's work on one trace: its revision, lease and skip note.
 
-use super::{Db, Reader};
-use crate::{Error, Result, clock};
+use serde::{Deserialize, Deserializer};
+
+use super::{Db, Reader, by_key};
+use crate::{Result, clock};
 
 /// A row of `work` as it stood when it was entered.
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Deserialize)]
 pub struct Work {
     pub id: i64,
-    pub trace_seq: i64,
-    pub user_id: i64,
     /// 0 if nothing was ever saved.
-    pub revision: i64,
-    pub seconds: i64,
-    /// The latest submission.
-    pub submission_id: Option<i64>,
+    pub revision: u64,
+    #[serde(deserialize_with = "flag")]
+    pub submitted: bool,
+    #[serde(deserialize_with = "flag")]
     pub skipped: bool,
     /// The person holds one of the trace's places, or one is free.
+    #[serde(deserialize_with = "flag")]
     pub has_room: bool,
     /// How many traces the person has submitted.
     pub done: i64,
     pub content_hash: String,
 }
 
-/// Finds or makes the row. If the trace is full, lapsed leases give up their places first.
-pub async fn enter(db: &mut Db, trace_seq: i64, user_id: i64) -> Result<Work> {
-    let work = find_or_make(db, trace_seq, user_id).await?;
-    if work.has_room {
-        return Ok(work);
-    }
-    end_lapsed_leases(db).await?;
-    find_or_make(db, trace_seq, user_id).await
+fn flag<'de, D: Deserializer<'de>>(number: D) -> Result<bool, D::Error> {
+    Ok(u8::deserialize(number)? != 0)
 }
 
-/// One statement, as each one wakes another thread. The update that changes nothing is what makes
-/// SQLite return a row that was there already.
-async fn find_or_make(db: &mut Db, trace_seq: i64, user_id: i64) -> Result<Work> {
-    let query = sqlx::query_as(
-        "INSERT INTO work (trace_seq, user_id, updated_at) VALUES ($1, $2, $3)
-         ON CONFLICT DO UPDATE SET revision = revision
-         RETURNING id, trace_seq, user_id, revision, seconds, submission_id, skipped,
-                   seated OR (SELECT lane IS NOT NULL FROM queue WHERE queue.trace_seq = $1) AS has_room,
-                   (SELECT done FROM progress WHERE progress.user_id = $2) AS done,
-                   (SELECT content_hash FROM traces WHERE seq = $1) AS content_hash",
+/// Finds or makes the row of each trace's `seq` and user's id. If a trace is full, lapsed leases
+/// give up their places first.
+pub async fn enter_all(db: &mut Db, keys: &[(i64, i64)]) -> Result<Vec<Work>> {
+    let all = find_or_make(db, keys).await?;
+    if all.iter().all(|work| work.has_room) {
+        return Ok(all);
+    }
+    end_lapsed_leases(db).await?;
+    find_or_make(db, keys).await
+}
+
+pub async fn enter(db: &mut Db, trace_seq: i64, user_id: i64) -> Result<Work> {
+    Ok(enter_all(db, &[(trace_seq, user_id)]).await?.remove(0))
+}
+
+/// They come as one row, since each row would wake this thread while the write lock is held.
+async fn find_or_make(db: &mut Db, keys: &[(i64, i64)]) -> Result<Vec<Work>> {
+    let query = sqlx::query_scalar(
+        "INSERT INTO work (trace_seq, user_id, updated_at)
+         SELECT value ->> 0, value ->> 1, $2 FROM jsonb_each($1) WHERE TRUE ON CONFLICT DO NOTHING;
+         SELECT json_group_array(json_array(work.id, revision, submission_id IS NOT NULL, work.skipped,
+                                            seated OR lane IS NOT NULL, done, content_hash) ORDER BY key)
+         FROM jsonb_each($1) CROSS JOIN work ON trace_seq = value ->> 0 AND user_id = value ->> 1
+         JOIN queue USING (trace_seq) JOIN progress USING (user_id) JOIN traces ON seq = trace_seq",
     );
-    Ok(query.bind(trace_seq).bind(user_id).bind(clock::now()).fetch_one(db).await?)
+    let query = query.bind(serde_json::to_string(keys)?).bind(clock::now());
+    let json: String = query.fetch_one(db).await?;
+    Ok(serde_json::from_str(&json)?)
 }
 
 pub async fn end_lapsed_leases(db: &mut Db) -> Result<()> {
@@ -52,55 +63,29 @@ pub async fn end_lapsed_leases(db: &mut Db) -> Result<()> {
     Ok(())
 }
 
-/// Saves the next revision. `draft` is a `Correction` as JSON, or `None` where the text is again
-/// what was submitted.
-pub async fn save_draft(
-    db: &mut Db,
-    work: &Work,
-    draft: Option<String>,
-    seconds: u32,
-    lease_until: Option<i64>,
-) -> Result<()> {
-    sqlx::query(
-        "UPDATE work SET revision = revision + 1, seconds = seconds + $3, lease_until = $4, updated_at = $5
-         WHERE id = $1;
-         DELETE FROM drafts WHERE work_id = $1 AND $2 IS NULL;
-         INSERT INTO drafts SELECT $1, $2 WHERE $2 IS NOT NULL
-         ON CONFLICT DO UPDATE SET correction = excluded.correction",
-    )
-    .bind(work.id)
-    .bind(draft)
-    .bind(seconds)
-    .bind(lease_until)
-    .bind(clock::now())
-    .execute(db)
-    .await?;
-    Ok(())
-}
-
 /// What a save is checked against.
 #[derive(sqlx::FromRow)]
 pub struct Basis {
     pub trace_seq: i64,
     pub content_hash: String,
-    pub revision: i64,
+    pub revision: u64,
     /// The latest submission, a `Correction` as JSON.
     pub submitted: Option<String>,
     /// A `Trace` as JSON.
     pub body: String,
 }
 
-pub async fn basis(db: impl Reader<'_>, trace_id: &str, user_id: i64) -> Result<Basis> {
-    let query = sqlx::query_as(
-        "SELECT seq AS trace_seq, content_hash, coalesce(work.revision, 0) AS revision,
+/// For each trace's id and user's id.
+pub async fn bases(db: impl Reader<'_>, keys: &[(String, i64)]) -> Result<Vec<Option<Basis>>> {
+    let query = sqlx::query(
+        "SELECT key, seq AS trace_seq, content_hash, coalesce(work.revision, 0) AS revision,
                 correction AS submitted, body
-         FROM traces JOIN trace_bodies ON trace_bodies.trace_seq = seq
-         LEFT JOIN work ON work.trace_seq = seq AND work.user_id = $2
-         LEFT JOIN submissions ON submissions.id = submission_id
-         WHERE traces.id = $1",
+         FROM jsonb_each($1) CROSS JOIN traces ON traces.id = value ->> 0
+         JOIN trace_bodies ON trace_bodies.trace_seq = seq
+         LEFT JOIN work ON work.trace_seq = seq AND work.user_id = value ->> 1
+         LEFT JOIN submissions ON submissions.id = submission_id",
     );
-    let basis = query.bind(trace_id).bind(user_id).fetch_optional(db).await?;
-    basis.ok_or_else(|| Error::no_trace(trace_id))
+    by_key(keys.len(), query.bind(serde_json::to_string(keys)?).fetch_all(db).await?)
 }
 
 pub async fn lease(db: &mut Db, work: &Work, until: Option<i64>) -> Result<()> {

@@ -1,7 +1,6 @@
 //! The one connection that writes. Writes that are waiting share a transaction, and so one sync
 //! to disk; each has a savepoint, so that it fails alone.
 
-use std::fs::File;
 use std::panic::AssertUnwindSafe;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -11,8 +10,9 @@ use futures::future::{BoxFuture, LocalBoxFuture};
 use sqlx::Connection;
 use tokio::sync::oneshot;
 
+use super::Db;
 use super::files::OpenFiles;
-use super::{Db, execute_one};
+use super::locks::Turnstile;
 use crate::{Error, Result};
 
 /// A transaction takes on no further write after this long.
@@ -57,7 +57,7 @@ fn stopped() -> Error {
 }
 
 impl Writer {
-    pub fn start(db: Db, turnstile: File, files: OpenFiles) -> Result<Writer> {
+    pub fn start(db: Db, turnstile: Turnstile, files: OpenFiles) -> Result<Writer> {
         let (sender, messages) = mpsc::channel();
         std::thread::Builder::new()
             .name("writer".into())
@@ -85,7 +85,7 @@ impl Writer {
 
 async fn serve(
     mut db: Db,
-    turnstile: &File,
+    turnstile: &Turnstile,
     files: &OpenFiles,
     messages: &mpsc::Receiver<Message>,
 ) {
@@ -103,14 +103,20 @@ async fn serve(
 /// Commits `job` and those that wait behind it. Returns a message that it took and did not handle.
 async fn batch(
     db: &mut Db,
-    turnstile: &File,
+    turnstile: &Turnstile,
     files: &OpenFiles,
     mut job: Box<dyn Job>,
     messages: &mpsc::Receiver<Message>,
 ) -> Option<Message> {
     if let Err(error) = begin(db, turnstile, files).await {
-        job.answer(Err(error));
-        return None;
+        // Those behind it have been waiting for the same lock.
+        loop {
+            job.answer(Err(error.clone()));
+            match messages.try_recv().ok() {
+                Some(Message::Write(waiting)) => job = waiting,
+                next => return next,
+            }
+        }
     }
     let started = Instant::now();
     let mut ran = Vec::new();
@@ -129,7 +135,7 @@ async fn batch(
         match messages.try_recv().ok() {
             Some(Message::Write(waiting)) if started.elapsed() < BATCH_TIME => {
                 // Savepoints nest: a rollback goes to the latest, and the commit releases them all.
-                if let Err(error) = execute_one(db, sqlx::query("SAVEPOINT job")).await {
+                if let Err(error) = execute(db, "SAVEPOINT job").await {
                     break (Err(error), Some(Message::Write(waiting)));
                 }
                 job = waiting;
@@ -146,14 +152,9 @@ async fn batch(
     next
 }
 
-/// SQLite lets a busy process take the write lock again and again while another one sleeps.
-/// Whoever waits for it holds the turnstile, so processes take turns.
-async fn begin(db: &mut Db, turnstile: &File, files: &OpenFiles) -> Result<()> {
+async fn begin(db: &mut Db, turnstile: &Turnstile, files: &OpenFiles) -> Result<()> {
     files.check_in_place()?;
-    turnstile.lock()?;
-    let begun = execute(db, "BEGIN IMMEDIATE; SAVEPOINT job").await;
-    turnstile.unlock()?;
-    begun
+    turnstile.pass(async || execute(db, "BEGIN IMMEDIATE; SAVEPOINT job").await).await
 }
 
 async fn execute(db: &mut Db, sql: &'static str) -> Result<()> {

@@ -1,10 +1,14 @@
 //! What an annotator does: take a trace, save and submit a correction, and come back to it.
 
+mod check;
 mod guidelines;
+mod onward;
 mod queue;
 mod save;
 
 use emend_domain::api::work::{CorrectionState, Version, WorkFilter, WorkList};
+
+pub(crate) use save::{Saves, start_saves};
 
 use crate::store::own_work::{self, Listing};
 use crate::store::traces;

@@ -97,7 +97,7 @@ fn within_quota(rules: &Assignment, done: i64) -> bool {
 
 /// Why the person may not submit this trace, if they may not.
 pub(super) fn obstacle(rules: &Assignment, work: &Work) -> Option<&'static str> {
-    if work.submission_id.is_some() {
+    if work.submitted {
         None
     } else if !within_quota(rules, work.done) {
         Some("you have reached your quota")
@@ -109,6 +109,6 @@ pub(super) fn obstacle(rules: &Assignment, work: &Work) -> Option<&'static str> 
 /// The end of the lease that opening or typing takes. Submitted work needs none, and a save that
 /// arrives after a skip must not take the trace back.
 pub(super) fn lease_until(rules: &Assignment, work: &Work) -> Option<i64> {
-    let wanted = work.submission_id.is_none() && !work.skipped;
+    let wanted = !work.submitted && !work.skipped;
     (wanted && obstacle(rules, work).is_none()).then(|| clock::after(rules.lease))
 }

@@ -1,110 +1,117 @@
-//! Saving a draft, and submitting.
+//! Saving a draft, and submitting. A save is checked on its own, and written with all that wait.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use emend_domain::Config;
 use emend_domain::api::work::{Save, Saved};
-use emend_domain::{Correction, Project, Trace, apply};
+use emend_domain::config::Assignment;
 
+use super::check::{Checked, check};
 use super::queue::{lease_until, obstacle};
-use crate::store::submissions::{self, Submission};
-use crate::store::work::{self, Basis};
+use crate::batcher::Batcher;
+use crate::store::revisions::Revisions;
+use crate::store::work::{self, Work};
+use crate::store::{Db, Store};
 use crate::{Caller, Error, Result, Service};
 
-/// A client's clock may be wrong, and one save cannot stand for more work than this.
-const MOST_SECONDS: u32 = 60 * 60;
-
-/// A save that has passed its checks.
-struct Checked {
-    submission: Option<Submission>,
-    /// The JSON to keep if it is not submitted; `None` if it adds nothing to what was.
-    draft: Option<String>,
-}
+pub type Saves = Batcher<Arc<Checked>, Saved>;
 
 impl Service {
     /// Replaces the caller's correction. `Ok` means that it is on disk.
     pub async fn save(&self, caller: &Caller, id: &str, save: Save) -> Result<Saved> {
-        let basis = work::basis(&mut *self.store.lookup().await?, id, caller.id).await?;
-        let (base_revision, seconds) = (save.base_revision, save.seconds.min(MOST_SECONDS));
-        check_revision(base_revision, basis.revision)?;
-        let (seq, content_hash) = (basis.trace_seq, basis.content_hash.clone());
-
-        let config = self.config.clone();
-        let bytes = basis.body.len() + save.edits.iter().map(|edit| edit.text.len()).sum::<usize>();
-        let weight = bytes + 64 * save.changes.len();
-        let checked = move || check(&basis, save, &config.project);
-        let Checked { submission, draft } = self.turns.compute(caller, weight, checked).await?;
+        let basis = self.store.lookups.basis(id, caller.id).await?;
+        check_revision(save.base_revision, basis.revision)?;
 
         let (config, user_id) = (self.config.clone(), caller.id);
-        let saved = self.store.write(async move |db| {
-            let rules = &config.assignment;
-            let work = work::enter(db, seq, user_id).await?;
-            check_revision(base_revision, work.revision)?;
-            if work.content_hash != content_hash {
-                return Err(Error::Conflict(
-                    "an import has just replaced this trace; open it again".into(),
-                ));
+        let bytes = basis.body.len() + save.edits.iter().map(|edit| edit.text.len()).sum::<usize>();
+        let weight = bytes + 64 * save.changes.len();
+        let checked = move || check(basis, user_id, save, &config.project);
+        let checked = Arc::new(self.turns.compute(caller, weight, checked).await?);
+
+        match self.saves.call(checked.clone()).await {
+            // A batch fails as a whole, and the cause may be someone else's save.
+            Err(error) if !matches!(error, Error::Locked) => {
+                Ok(write(&self.store, self.config.clone(), vec![checked]).await?.remove(0))
             }
-            let obstacle = submission.as_ref().and(obstacle(rules, &work));
-            let submitted = submission.is_some() && obstacle.is_none();
-            match submission.filter(|_| submitted) {
-                Some(submission) => submissions::insert(db, &work, submission, seconds).await?,
-                None => {
-                    work::save_draft(db, &work, draft, seconds, lease_until(rules, &work)).await?
-                }
-            }
-            let message = obstacle
-                .map(|cause| format!("Not submitted: {cause}. Your text is kept as a draft."));
-            Ok(Saved { revision: base_revision + 1, submitted, message })
-        });
-        saved.await
+            outcome => outcome,
+        }
     }
 }
 
-fn check_revision(base: u64, latest: i64) -> Result<()> {
-    if u64::try_from(latest) == Ok(base) {
+pub fn start_saves(store: Arc<Store>, config: Arc<Config>) -> Saves {
+    Batcher::start((store, config), |(store, config), saves| write(&store, config, saves))
+}
+
+fn write(
+    store: &Store,
+    config: Arc<Config>,
+    saves: Vec<Arc<Checked>>,
+) -> impl Future<Output = Result<Vec<Saved>>> + use<> {
+    store.write(async move |db| {
+        let mut replies = Vec::new();
+        while replies.len() < saves.len() {
+            let group = independent(&saves[replies.len()..], &config.assignment);
+            replies.extend(write_group(db, &config.assignment, group).await?);
+        }
+        Ok(replies)
+    })
+}
+
+/// The first of `saves`, up to one whose outcome may depend on an earlier one: by the same person,
+/// or for the same trace if its places are limited.
+fn independent<'a>(saves: &'a [Arc<Checked>], rules: &Assignment) -> &'a [Arc<Checked>] {
+    let (mut users, mut traces) = (HashSet::new(), HashSet::new());
+    let unlimited = rules.annotators_per_trace.is_none();
+    let is_first = |save: &&Arc<Checked>| {
+        users.insert(save.user_id) && (unlimited || traces.insert(save.trace_seq))
+    };
+    &saves[..saves.iter().take_while(is_first).count()]
+}
+
+async fn write_group(
+    db: &mut Db,
+    rules: &Assignment,
+    saves: &[Arc<Checked>],
+) -> Result<Vec<Saved>> {
+    let keys: Vec<_> = saves.iter().map(|save| (save.trace_seq, save.user_id)).collect();
+    let mut revisions = Revisions::default();
+    let replies = (saves.iter().zip(work::enter_all(db, &keys).await?))
+        .map(|(save, work)| decide(save, &work, rules, &mut revisions))
+        .collect::<Result<_>>()?;
+    revisions.save(db).await?;
+    Ok(replies)
+}
+
+fn decide(
+    save: &Checked,
+    work: &Work,
+    rules: &Assignment,
+    revisions: &mut Revisions,
+) -> Result<Saved> {
+    check_revision(save.base_revision, work.revision)?;
+    if work.content_hash != save.content_hash {
+        let cause = "an import has just replaced this trace; open it again";
+        return Err(Error::Conflict(cause.into()));
+    }
+    let obstacle = save.submission.as_ref().and(obstacle(rules, work));
+    let submission = save.submission.as_ref().filter(|_| obstacle.is_none());
+    match submission {
+        Some(submission) => revisions.submit(work, submission, save.seconds),
+        None => {
+            revisions.draft(work, save.draft.as_deref(), save.seconds, lease_until(rules, work))
+        }
+    }
+    let message =
+        obstacle.map(|cause| format!("Not submitted: {cause}. Your text is kept as a draft."));
+    Ok(Saved { revision: work.revision + 1, submitted: submission.is_some(), message, next: None })
+}
+
+fn check_revision(base: u64, latest: u64) -> Result<()> {
+    if latest == base {
         return Ok(());
     }
     Err(Error::Conflict(format!(
         "base_revision is {base}, but this correction is at revision {latest}; read it again before saving"
     )))
-}
-
-fn check(basis: &Basis, save: Save, project: &Project) -> Result<Checked> {
-    let trace: Trace = serde_json::from_str(&basis.body)?;
-    let (submit, accept_schema_mismatch) = (save.submit, save.accept_schema_mismatch);
-    let correction = unmeasured(save.into_correction());
-    if !submit {
-        correction.check_draft(&trace, project)?;
-        let submitted = serde_json::from_str(basis.submitted.as_deref().unwrap_or("{}"))?;
-        let differs = !same(&correction, &unmeasured(submitted));
-        let draft = differs.then(|| serde_json::to_string(&correction)).transpose()?;
-        return Ok(Checked { submission: None, draft });
-    }
-    correction.check_submission(&trace, project)?;
-    if !accept_schema_mismatch {
-        let faults = emend_schema::check_edits(&apply(&trace, &correction)?);
-        if !faults.is_empty() {
-            return Err(Error::Faults { faults, schema_mismatch: true });
-        }
-    }
-    Ok(Checked {
-        submission: Some(Submission::measure(&trace, &correction)?),
-        draft: Some(serde_json::to_string(&correction)?),
-    })
-}
-
-fn unmeasured(mut correction: Correction) -> Correction {
-    correction.edits.iter_mut().for_each(|edit| edit.distance = None);
-    correction
-}
-
-/// The order of edits means nothing.
-fn same(a: &Correction, b: &Correction) -> bool {
-    let edits = [a, b].map(|correction| {
-        let mut edits: Vec<_> = correction.edits.iter().collect();
-        edits.sort_by_key(|edit| (edit.step_index, &edit.field));
-        edits
-    });
-    let rest = [a, b].map(|Correction { edits: _, changes, results, judgements, labels }| {
-        (changes, results, judgements, labels)
-    });
-    edits[0] == edits[1] && rest[0] == rest[1]
 }

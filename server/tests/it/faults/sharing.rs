@@ -3,10 +3,11 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::thread;
+use std::time::Duration;
 
 use super::writers::Writers;
 use super::{assert_sound, size, traces_named};
-use crate::support::{App, Project, traces};
+use crate::support::{App, Project, signal, traces};
 
 #[test]
 fn of_servers_that_start_at_once_one_serves_and_the_others_say_why_not() {
@@ -51,4 +52,43 @@ fn commands_beside_the_server_all_succeed_and_no_save_fails() {
         "two imports of {count} traces, an export and a backup: {} saves, the slowest in {:.0?}",
         run.acknowledged, run.slowest
     );
+}
+
+#[test]
+fn a_suspended_import_fails_saves_with_the_cause_and_both_go_on_when_it_resumes() {
+    let (mut app, count) = (App::start("", &traces(1)), 20_000);
+    app.project.write("more.jsonl", traces_named("more", count));
+    let mut writers = Writers::new(&app, 1);
+    let mut import = app.project.command(&["import", "more.jsonl"]);
+    let import = import.stdout(Stdio::piped()).spawn().unwrap();
+    // Until it is caught in a write. Ctrl+Z sends TSTP, which a process with no shell ignores.
+    let run = writers.run(&mut app, |_, progress| {
+        for _ in 0..2000 {
+            signal("STOP", &import);
+            progress.wait_for(3);
+            signal("CONT", &import);
+            if progress.is_over() {
+                break;
+            }
+            thread::sleep(Duration::from_millis(5));
+        }
+    });
+    assert!(import.wait_with_output().unwrap().status.success());
+    let [Some(refusal)] = &run.failures[..] else { panic!("{:?}", run.failures) };
+    assert!(refusal.error(507).contains("`emend import` was suspended"));
+    writers.undisturbed(&mut app, |_, _| {});
+    assert_eq!(assert_sound(&app)["traces"], 1 + count);
+}
+
+#[test]
+fn a_process_that_is_suspended_while_it_waits_its_turn_blocks_nobody_for_ever() {
+    let app = App::start("", &traces(1));
+    let (a, held) = (app.annotator("a"), app.project.hold_writes());
+    thread::scope(|scope| {
+        let command = scope.spawn(|| app.project.run(&["token", "a"]).failed());
+        let refusal = a.save("t1", serde_json::json!({})).error(507);
+        assert!(refusal.contains("Ctrl+Z") && command.join().unwrap().contains("Ctrl+Z"));
+    });
+    drop(held);
+    assert_eq!(a.draft("t1", "text")["revision"], 1);
 }

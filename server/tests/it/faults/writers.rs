@@ -39,9 +39,13 @@ impl Progress {
     /// Returns after that many more saves, or when no writer is left.
     pub fn wait_for(&self, saves: usize) {
         let goal = self.saves.load(Relaxed).saturating_add(saves);
-        while self.saves.load(Relaxed) < goal && self.writing.load(Relaxed) > 0 {
+        while self.saves.load(Relaxed) < goal && !self.is_over() {
             thread::sleep(Duration::from_millis(1));
         }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.writing.load(Relaxed) == 0
     }
 }
 

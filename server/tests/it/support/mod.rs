@@ -111,6 +111,12 @@ impl Drop for App {
     }
 }
 
+#[cfg(unix)]
+pub fn signal(name: &str, process: &Child) {
+    let kill = format!("kill -{name} {}", process.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 const LOG: &str = "server.log";
 
 fn spawn(project: &Project, mut command: Command) -> (Child, BufReader<ChildStdout>, String) {

@@ -1,4 +1,4 @@
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -102,6 +102,13 @@ impl Project {
             sqlx::Connection::close(db).await.map(|()| rows)
         });
         rows.unwrap()
+    }
+
+    /// Keeps every process from writing until it is dropped.
+    pub fn hold_writes(&self) -> File {
+        let turnstile = File::open(self.path("annotation_output/emend.write-lock")).unwrap();
+        turnstile.lock().unwrap();
+        turnstile
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
