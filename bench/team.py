@@ -18,6 +18,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import workload
+from bulk import wait_for_search
 from emend_server import TRACES_FILE, Client, Server, serving, write_config
 
 ANNOTATORS = 50
@@ -120,12 +121,10 @@ def run(binary: Path, folder: Path, traces: int) -> bool:
     write_config(folder, (SCORING,), num_annotators_per_item=3)
     with serving(binary, folder) as server:
         started = time.perf_counter()
-        admin_token = server.add_user("admin", "admin")
-        admin = Client(server.address, admin_token)
-        while admin.call("GET", "/api/v1/traces")["unindexed"]:
-            time.sleep(1)
+        wait_for_search(server)
         print(f"Search covered {traces:,} traces {time.perf_counter() - started:.0f} s after the start.", flush=True)
 
+        admin_token = server.add_user("admin", "admin")
         tokens = [server.add_user(annotator_name(index), "annotator") for index in range(ANNOTATORS)]
         with ThreadPoolExecutor(ANNOTATORS) as pool:
             shares = [pool.submit(annotate, server, *each, admin_token, traces) for each in enumerate(tokens)]

@@ -136,7 +136,11 @@ fn the_index_survives_a_crash_and_follows_new_and_replaced_traces() {
     app.restart();
     let reviewer = app.reviewer();
     assert_eq!(search(&reviewer, "take 400"), ["t400"]);
-    assert_eq!(list(&reviewer, "q=queyr")["total"], 400);
+    for filter in ["", "&status=unsubmitted"] {
+        let page = list(&reviewer, &format!("q=queyr&page=3{filter}"));
+        let ends = json!([page["total"], page["traces"][0]["id"], page["traces"][49]["id"]]);
+        assert_eq!(ends, json!([400, "t101", "t150"]));
+    }
 
     app.project.write("traces.jsonl", traces(401).replace("take 7.", "in Lisbon."));
     app.project.run(&["import", "traces.jsonl"]).ok();

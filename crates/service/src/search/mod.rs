@@ -11,7 +11,7 @@ use crate::{Result, Service};
 
 const CHECK_EVERY: Duration = Duration::from_millis(250);
 const RETRY_AFTER: Duration = Duration::from_secs(30);
-/// Indexing takes half of one core's time, and a twentieth while anything else goes on.
+/// Indexing takes one core, and a twentieth of one while anything else goes on.
 const REST_WHEN_BUSY: u32 = 19;
 const LONGEST_REST: Duration = Duration::from_secs(2);
 
@@ -47,7 +47,7 @@ impl Service {
         });
         let terms = serde_json::to_string(&terms.await??)?;
         self.store.write(async move |db| search::add(db, terms, batch.reach).await).await?;
-        let factor = if others_read || others_wrote { REST_WHEN_BUSY } else { 1 };
+        let factor = if others_read || others_wrote { REST_WHEN_BUSY } else { 0 };
         Ok((started.elapsed() * factor).min(LONGEST_REST))
     }
 }

@@ -1,8 +1,7 @@
 //! Cuts a trace, or what someone searches for, into the terms of the index.
 
-use std::collections::HashSet;
-
 use emend_domain::{Json, Trace};
+use foldhash::{HashSet, HashSetExt};
 
 /// These bound the time for which indexing one trace holds up saves.
 const TERMS_PER_TRACE: usize = 50_000;
@@ -36,8 +35,8 @@ pub fn of_trace(trace: &Trace) -> String {
     terms.into_iter().collect::<Vec<_>>().join(" ")
 }
 
-/// An FTS5 query for traces that hold every term of `text`; empty if it has no terms. Terms hold
-/// no quotation marks, so quoting them leaves nothing to be read as an operator.
+/// An FTS5 query for traces that hold every term of `text`; with no terms it finds none. Terms
+/// hold no quotation marks, so quoting them leaves nothing to be read as an operator.
 pub fn query(text: &str) -> String {
     let mut terms = Vec::new();
     for run in runs(text) {
@@ -48,7 +47,7 @@ pub fn query(text: &str) -> String {
     }
     terms.sort_unstable();
     terms.dedup();
-    terms.iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" ")
+    format!("\"{}\"", terms.join("\" \""))
 }
 
 /// Keys count only inside arguments, where the agent wrote them.

@@ -1,4 +1,5 @@
-//! Sets of traces as bits: trace `seq` is bit `seq & 63` of block `seq >> 6`.
+//! Finding traces for the list. What is found comes as one row of JSON, since handing thousands of
+//! rows between threads would take longer than finding them.
 
 use emend_domain::api::dashboard::{Listed, ListedWork};
 use sqlx::QueryBuilder;
@@ -6,15 +7,12 @@ use sqlx::QueryBuilder;
 use super::{Db, variant};
 use crate::Result;
 
-/// Bits by block. Blocks past its end are empty.
-pub type Bits = Vec<u64>;
-
 /// The tags from the first to the second. No piece of work may have two of them.
 pub type Tags = (String, String);
 
-/// For each sheet on which some work has a tag from each of `wanted`, its block and those bits.
-pub async fn tagged(db: &mut Db, wanted: &[Tags]) -> Result<Vec<(usize, u64)>> {
-    // One row, since handing thousands of rows between threads would take longer than finding them.
+/// For each sheet from `first_block` on, its block and the bits of the work that has a tag from
+/// each of `wanted`.
+pub async fn tagged(db: &mut Db, wanted: &[Tags], first_block: usize) -> Result<Vec<(usize, u64)>> {
     let mut sql = QueryBuilder::new("SELECT json_group_array(json_array(block, -1");
     for (first, last) in wanted {
         sql.push(
@@ -23,31 +21,34 @@ pub async fn tagged(db: &mut Db, wanted: &[Tags]) -> Result<Vec<(usize, u64)>> {
         );
         sql.push_bind(first).push(" AND ").push_bind(last).push(")");
     }
-    let json: String = sql.push(")) FROM sheets").build_query_scalar().fetch_one(db).await?;
+    sql.push(")) FROM sheets WHERE block >= ").push_bind(first_block as i64);
+    let json: String = sql.build_query_scalar().fetch_one(db).await?;
     let sheets: Vec<(usize, i64)> = serde_json::from_str(&json)?;
     Ok(sheets.into_iter().map(|(block, bits)| (block, bits.cast_unsigned())).collect())
 }
 
-/// The traces that an FTS5 query finds.
-pub async fn found(db: &mut Db, query: &str) -> Result<Bits> {
-    let seqs =
-        sqlx::query_scalar("SELECT json_group_array(rowid) FROM search WHERE search MATCH $1");
-    bits(seqs.bind(query).fetch_one(db).await?)
+pub async fn count_found(db: &mut Db, query: &str) -> Result<u64> {
+    let count = sqlx::query_scalar("SELECT count(*) FROM search WHERE search MATCH $1");
+    Ok(count.bind(query).fetch_one(db).await?)
+}
+
+/// Some of the traces that an FTS5 query finds, in order.
+pub async fn found(db: &mut Db, query: &str, skip: u64, take: u64) -> Result<Vec<usize>> {
+    let seqs = sqlx::query_scalar(
+        "SELECT json_group_array(rowid)
+         FROM (SELECT rowid FROM search WHERE search MATCH $1 ORDER BY rowid LIMIT $3 OFFSET $2)",
+    );
+    let json: String = seqs.bind(query).bind(skip as i64).bind(take as i64).fetch_one(db).await?;
+    Ok(serde_json::from_str(&json)?)
 }
 
 /// The traces with at least so many annotators and disagreements between them.
-pub async fn covered(db: &mut Db, annotators: u32, disagreements: u32) -> Result<Bits> {
+pub async fn covered(db: &mut Db, annotators: u32, disagreements: u32) -> Result<Vec<usize>> {
     let seqs = sqlx::query_scalar(
         "SELECT json_group_array(trace_seq) FROM coverage WHERE annotators >= $1 AND disagreements >= $2",
     );
-    bits(seqs.bind(annotators).bind(disagreements).fetch_one(db).await?)
-}
-
-fn bits(json: String) -> Result<Bits> {
-    let seqs: Vec<usize> = serde_json::from_str(&json)?;
-    let mut bits = vec![0; seqs.iter().max().map_or(0, |last| last / 64 + 1)];
-    seqs.into_iter().for_each(|seq| bits[seq / 64] |= 1 << (seq % 64));
-    Ok(bits)
+    let json: String = seqs.bind(annotators).bind(disagreements).fetch_one(db).await?;
+    Ok(serde_json::from_str(&json)?)
 }
 
 /// `seqs` must be in order.
