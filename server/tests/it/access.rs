@@ -145,8 +145,8 @@ fn the_table_has_every_route() {
     let listed = TABLE.iter().map(|(route, ..)| route.to_string()).collect();
     assert_eq!(served.symmetric_difference(&listed).collect::<Vec<_>>(), [""; 0]);
 
-    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/http")).unwrap() {
-        let path = file.unwrap().path();
+    for path in glob::glob(concat!(env!("CARGO_MANIFEST_DIR"), "/src/http/**/*.rs")).unwrap() {
+        let path = path.unwrap();
         let source = fs::read_to_string(&path).unwrap();
         assert!(
             !source.contains(".route("),
