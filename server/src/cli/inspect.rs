@@ -30,6 +30,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else {
         describe(&survey);
     }
+    survey.doubts.iter().for_each(|doubt| eprintln!("note: {doubt}"));
     ensure!(survey.traces > 0, "no trace could be read from {}", args.file.display());
     Ok(())
 }
@@ -43,6 +44,5 @@ fn describe(survey: &Survey) {
     if *without_task > 0 {
         println!("No task     {without_task}");
     }
-    survey.doubts.iter().for_each(|doubt| eprintln!("note: {doubt}"));
     problems.iter().for_each(|problem| eprintln!("{problem}"));
 }

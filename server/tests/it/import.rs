@@ -151,6 +151,14 @@ fn what_may_be_misread_is_reported() {
 }
 
 #[test]
+fn what_a_new_version_of_a_trace_lacks_is_reported() {
+    let project = Project::new("", "");
+    import(&project, "a.jsonl", &line("a", "ls"));
+    let (counts, notes) = import(&project, "a.jsonl", r#"{"id": "a", "steps": ["ls"]}"#);
+    assert!(counts.contains("1 replaced") && notes.contains("has no task"), "{notes}");
+}
+
+#[test]
 fn odd_ids_open_save_and_export() {
     let ids = ["a/b c?d#e", "追跡-1"];
     let app = App::start(

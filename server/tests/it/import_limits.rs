@@ -38,7 +38,8 @@ fn a_record_past_a_limit_is_refused_and_the_next_one_loads() {
     let cases = [
         (r#"{"steps": [""#, "x", 9, r#""]}"#, "limit of 8 MB a field"),
         (r#"{"steps": [""#, "x", 450, r#""]}"#, "limit of 64 MB a trace"),
-        (r#"{"steps": ["#, "1,", 20, "1]}", "limit is 10000 steps a trace"),
+        (r#"{"steps": ["#, "1,", 4, "1]}", "limit is 10000 steps a trace"),
+        (r#"{"steps": ["#, "1,", 20, "1]}", "keys and values a trace"),
         (r#"{"steps": "#, "[", 4, "", "nested deeper than the limit of 128"),
     ];
     for (start, filler, megabytes, end, cause) in cases {

@@ -101,6 +101,7 @@ impl Ledger {
                     let text =
                         format!("{:?} has changed, and replaces its earlier version", entry.id);
                     self.note("replaced", &origin, &entry, text);
+                    self.note_gaps(&origin, &entry);
                     holder.content_hash = entry.content_hash;
                     holders.insert(entry.id, holder);
                     continue;
