@@ -1,11 +1,13 @@
 //! Holds records and traces to the limits on their size.
 
-use emend_domain::limits::{FIELD_BYTES, STEPS_PER_TRACE, TRACE_BYTES};
+use emend_domain::limits::{FIELD_BYTES, JSON_DEPTH, STEPS_PER_TRACE, TRACE_BYTES};
 use emend_domain::trace::CALLS;
 use emend_domain::{Json, Trace};
 
 /// Keys and values in one record. Parsed, each takes some 50 to 120 bytes, however short its text.
 pub const VALUES: usize = 4_000_000;
+/// Items of the lists at the top of a record, which is where its steps or messages are.
+const LIST_ITEMS: usize = 100 * STEPS_PER_TRACE;
 
 pub fn too_large() -> String {
     format!("it is larger than the limit of {} MB a trace", TRACE_BYTES >> 20)
@@ -22,6 +24,16 @@ pub fn check_text(text: &[u8]) -> Result<(), String> {
     }
 }
 
+/// Spares the parsing of what has far too many steps.
+pub fn check_list(items: usize) -> Result<(), String> {
+    match items {
+        ..=LIST_ITEMS => Ok(()),
+        _ => Err(format!(
+            "it holds a list of about {items} items; the limit is {STEPS_PER_TRACE} steps a trace"
+        )),
+    }
+}
+
 /// Counts the marks that come before a key or a value. Readers parse what strings hold too, so
 /// in a string the marks between brackets count.
 fn count_values(text: &[u8]) -> usize {
@@ -31,6 +43,8 @@ fn count_values(text: &[u8]) -> usize {
             _ if std::mem::take(&mut escaped) => {}
             b'\\' => escaped = true,
             b'"' => (in_string, depth) = (!in_string, 0),
+            // The parser gives up here, and says why.
+            b'[' | b'{' if !in_string && depth > JSON_DEPTH => break,
             b'[' | b'{' | b'(' => (count, depth) = (count + 1, depth + 1),
             b']' | b'}' | b')' => depth = depth.saturating_sub(1),
             b',' | b':' => count += usize::from(!in_string || depth > 0),

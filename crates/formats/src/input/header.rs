@@ -1,9 +1,12 @@
 //! Finds a table's separator and its row of column names, below any title.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use csv::{ByteRecord, ReaderBuilder};
 use emend_domain::config::Mapping;
+
+use crate::readers::row_columns;
 
 const SEPARATORS: [u8; 4] = [b',', b'\t', b';', b'|'];
 const TITLE_ROWS: usize = 30;
@@ -47,18 +50,23 @@ fn candidate(separator: u8, row: usize, cells: &ByteRecord, mapping: &Mapping) -
         return None;
     }
     let runs = || RUN_COLUMNS.into_iter().chain([mapping.steps_key.as_str()]);
-    let known: Vec<&str> = (runs().chain(PROSE_COLUMNS).chain(["tools", "system"]))
+    let of_traces = (runs().chain(PROSE_COLUMNS).chain(["tools", "system"]))
         .chain([&mapping.id_key, &mapping.final_answer_key].map(String::as_str))
-        .chain(mapping.text_key.as_deref())
-        .collect();
-    // `Final Answer` is the column `final_answer`.
-    let fold = |name: &str| name.to_lowercase().replace([' ', '-', '\u{a0}'], "_");
-    let name = |cell: &[u8]| {
-        let cell = String::from_utf8_lossy(cell);
-        let usual = known.iter().rfind(|known| fold(known) == fold(cell.trim()));
-        usual.unwrap_or(&cell.trim()).to_string()
-    };
-    let names: Vec<String> = cells.iter().map(name).collect();
+        .chain(mapping.text_key.as_deref());
+    let names = cells.iter().map(|cell| String::from_utf8_lossy(cell).trim().into()).collect();
+    let names = respelt(names, of_traces);
     let is_familiar = runs().any(|run| names.iter().any(|name| name == run));
+    let has_rows = |names: &[String]| {
+        names.iter().any(|name| *name == mapping.step_text_key || name == "role")
+    };
+    let of_rows = respelt(names.clone(), row_columns(mapping));
+    let names = if !is_familiar && has_rows(&of_rows) { of_rows } else { names };
     Some(Header { separator, row, names, is_familiar })
+}
+
+/// `Final Answer` is the column `final_answer`. Of known names that are so alike, the last counts.
+fn respelt<'a>(names: Vec<String>, known: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let fold = |name: &str| name.to_lowercase().replace([' ', '-', '\u{a0}'], "_");
+    let known: HashMap<String, &str> = known.map(|name| (fold(name), name)).collect();
+    names.into_iter().map(|name| known.get(&fold(&name)).map_or(name, |it| (*it).into())).collect()
 }

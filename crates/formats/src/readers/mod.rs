@@ -7,6 +7,7 @@ mod doubt;
 mod events;
 mod format;
 mod messages;
+mod rows;
 mod spans;
 mod steps;
 mod text;
@@ -17,6 +18,7 @@ use emend_domain::config::Mapping;
 use emend_domain::{Json, Trace};
 
 pub use collector::{Collector, Gathered, Piece};
+pub use rows::row_columns;
 pub use text::react::is_text_trace;
 pub use wrappers::Rewrap;
 

@@ -15,6 +15,8 @@ fn steps() {
     assert_eq!(outcome(trace(STEPS_PER_TRACE)), Ok(()));
     let refusal = "1: it has 10001 steps; the limit is 10000 a trace";
     assert_eq!(outcome(trace(STEPS_PER_TRACE + 1)), Err(refusal.into()));
+    let unparsed = outcome(trace(1_000_002)).unwrap_err();
+    assert!(unparsed.starts_with("1: it holds a list of about 1000001 items"), "{unparsed}");
 }
 
 #[test]
@@ -39,7 +41,7 @@ fn nesting() {
 fn values_however_they_are_nested_or_quoted() {
     let list = format!("[[{}1]]", "1,".repeat(4_000_000));
     let half =
-        format!(r#"{{"role": "user", "content": "Hi", "x": [{}1]}}"#, "1,".repeat(2_000_000));
+        format!(r#"{{"role": "user", "content": "Hi", "x": [[{}1]]}}"#, "1,".repeat(2_000_000));
     let refusal = "more than the limit of 4000000 keys and values a trace";
     let files = [
         format!(r#"{{"steps": ["ls"], "x": {{"y": {list}}}}}"#),

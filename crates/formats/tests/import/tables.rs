@@ -66,3 +66,17 @@ fn two_columns_of_one_name_are_refused() {
         "two columns are named `steps`; rename one"
     );
 }
+
+#[test]
+fn rows_of_steps_are_grouped_and_ordered_however_the_header_is_typed() {
+    let rows = "a,Go.,2.0,pwd,/\nb,Stay.,1.0,id,0\na,Go.,1.0,ls,x\n";
+    for header in ["Trace ID,Task,Step,Action,Observation", "TRACE_ID,TASK,STEP,ACTION,OUTPUT"] {
+        let found = read(format!("{header}\n{rows}"));
+        assert_eq!((found.ids(), found.problems.len()), (vec!["a", "b"], 0), "{found:?}");
+        let actions = found.traces[0].steps.iter().map(|step| step.0["action"].text());
+        assert_eq!(Vec::from_iter(actions), ["ls", "pwd"]);
+        assert!(found.traces[0].records_results());
+    }
+    let found = read("Conversation ID,Role,Content\na,user,One\nb,user,Two\na,assistant,Ho\n");
+    assert_eq!(Vec::from_iter(found.traces.iter().map(|trace| &trace.task)), ["One", "Two"]);
+}

@@ -11,7 +11,7 @@ use emend_domain::limits::TRACE_BYTES;
 
 use super::pipeline::Pipeline;
 use super::record::{Place, Record};
-use crate::limits::{check_text, too_large};
+use crate::limits::{check_list, check_text, too_large};
 use window::{Reach, Shape, Window};
 
 /// An array of OTLP batches has the most: itself, resources, scopes and spans.
@@ -62,10 +62,13 @@ impl<R: Read> Cutter<'_, '_, R> {
             self.text.scan(0, Reach::Limit)?
         } else {
             let ends: &[u8] = if in_list { b"\n,]" } else { b"\n" };
-            Shape::Whole { end: self.text.find(1, |rest| ends.contains(&rest[0]))?, list: None }
+            let end = self.text.find(1, |rest| ends.contains(&rest[0]))?;
+            Shape::Whole { end, items: 0, list: None }
         };
         let (mut fits, list) = match shape {
-            Shape::Whole { end, list } => (check_text(&self.text.rest()[..end]), list),
+            Shape::Whole { end, items, list } => {
+                (check_text(&self.text.rest()[..end]).and(check_list(items)), list)
+            }
             Shape::Unfinished { list } => (Err(too_large()), list),
             Shape::Broken => (Ok(()), None),
         };
@@ -86,11 +89,12 @@ impl<R: Read> Cutter<'_, '_, R> {
         };
         let is_large = std::mem::take(&mut self.text.dropped) + len > TRACE_BYTES;
         let bytes = &self.text.rest()[..len];
+        if fits.is_ok() && (is_large || broken) {
+            let size = if is_large { Err(too_large()) } else { check_text(bytes) };
+            fits = size.map_err(|cause| format!("not valid JSON, and {cause}"));
+        }
         let record = match fits {
             Err(cause) => Record::Refused(cause),
-            _ if is_large || broken && check_text(bytes).is_err() => {
-                Record::Refused("not valid JSON, and too large to say where".into())
-            }
             Ok(()) => Record::Json { bytes: bytes.to_vec(), column: self.text.column, place },
         };
         self.text.advance(len);

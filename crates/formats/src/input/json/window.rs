@@ -14,6 +14,8 @@ const CHUNK: u64 = 256 << 10;
 pub enum Shape {
     Whole {
         end: usize,
+        /// Roughly those of all the lists at the top.
+        items: usize,
         list: Option<usize>,
     },
     /// It goes on past the size of a trace.
@@ -110,7 +112,7 @@ impl<R: Read> Window<R> {
 
     /// Follows the value at `from` to its end, or to where its brackets and strings cannot be right.
     pub fn scan(&mut self, from: usize, reach: Reach) -> io::Result<Shape> {
-        let (mut seen, mut depth) = (from, 0usize);
+        let (mut seen, mut depth, mut items) = (from, 0usize, 0);
         // The start of the list that is open at the top, and the length and start of the longest.
         let (mut open, mut longest) = (None::<usize>, None);
         let measured =
@@ -137,7 +139,9 @@ impl<R: Read> Window<R> {
                                 break;
                             }
                         },
-                        _ if depth == 0 => return Ok(Shape::Whole { end: seen, list: None }),
+                        _ if depth == 0 => {
+                            return Ok(Shape::Whole { end: seen, items, list: None });
+                        }
                         _ => in_string = false,
                     }
                     continue;
@@ -149,6 +153,7 @@ impl<R: Read> Window<R> {
                     b'\n' if depth > JSON_DEPTH => return Ok(Shape::Broken),
                     b' ' | b'\t' | b'\r' | b'\n' => continue,
                     b'"' => in_string = true,
+                    b',' => items += usize::from(depth <= 2),
                     b'{' | b'[' => {
                         let fits = match previous {
                             b':' | b'[' => true,
@@ -163,7 +168,11 @@ impl<R: Read> Window<R> {
                         (depth, arrays) = (depth + 1, arrays << 1 | u128::from(byte == b'['));
                     }
                     b'}' | b']' if depth == 1 => {
-                        return Ok(Shape::Whole { end: seen, list: longest.map(|(_, at)| at) });
+                        return Ok(Shape::Whole {
+                            end: seen,
+                            items,
+                            list: longest.map(|(_, at)| at),
+                        });
                     }
                     b'}' | b']' => {
                         (depth, arrays) = (depth - 1, arrays >> 1);

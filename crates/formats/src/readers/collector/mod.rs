@@ -3,22 +3,19 @@
 mod sorter;
 mod spool;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io;
 
 use emend_domain::Json;
 use emend_domain::limits::TRACE_BYTES;
 
-use super::blocks::Fields;
 use super::events::{self, Skipped};
 use super::format::{FORMATS, Format};
+use super::rows::in_order;
 use super::{Outcome, Reader, Reading, doubt};
 use crate::limits::check_text;
 use spool::{Group, Spool};
 
-/// The columns that number the rows of a trace.
-const POSITIONS: &[&str] =
-    &["step", "step_index", "step_number", "message_index", "turn_index", "turn"];
 /// A group's tag is the index of its format, or this.
 const STRAY: usize = usize::MAX;
 
@@ -157,16 +154,6 @@ fn parse(text: Option<Vec<u8>>) -> Result<Json, String> {
     let records = serde_json::Deserializer::from_slice(&text).into_iter::<Json>();
     let records = records.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
     Ok(Json::Array(in_order(records)))
-}
-
-/// A sorted sheet or a query may list rows in any order, so their numbers decide, if each has its own.
-fn in_order(mut rows: Vec<Json>) -> Vec<Json> {
-    let number = |row: &Json| row.any(POSITIONS).text().trim().parse::<u64>().ok();
-    let numbers: Option<HashSet<_>> = rows.iter().map(number).collect();
-    if numbers.is_some_and(|numbers| numbers.len() == rows.len()) {
-        rows.sort_by_cached_key(number);
-    }
-    rows
 }
 
 fn spool_failed(error: io::Error) -> io::Error {

@@ -12,6 +12,7 @@ use emend_domain::config::Mapping;
 
 use super::blocks::message::is_message;
 use super::blocks::{Exchange, Fields};
+use super::rows::CONVERSATION_IDS;
 
 /// Whether `record` is a list of messages or holds one, with a message that passes `test`.
 fn holds(record: &Json, test: impl Fn(&Json) -> bool) -> bool {
@@ -26,6 +27,6 @@ fn holds(record: &Json, test: impl Fn(&Json) -> bool) -> bool {
 
 /// Gathers a file that has a message on each line or row, of one conversation or of several.
 fn by_conversation(record: &Json, _: &Mapping) -> Option<String> {
-    let id = record.any(&["conversation_id", "session_id", "thread_id", "trace_id"]);
+    let id = record.any(CONVERSATION_IDS);
     is_message(record).then(|| if record.has("role") { id.text().into() } else { String::new() })
 }

@@ -7,6 +7,7 @@ use emend_domain::{Json, Keys, Object, Step, Trace};
 use super::typed;
 use crate::readers::blocks::{Call, Conversation, Fields, Item, Return, tools};
 use crate::readers::format::{Format, Traces};
+use crate::readers::rows::TRACE_IDS;
 
 /// The first three come before the config's `text_key`, as in Potato.
 pub const TASKS: &[&str] = &[
@@ -24,8 +25,6 @@ const THOUGHTS: &[&str] = &["thought", "reasoning", "thinking", "think", "ration
 const ACTIONS: &[&str] = &["action", "tool_call", "command", "code"];
 const RESULTS: &[&str] = &["observation", "result", "tool_result", "tool_output", "output"];
 const ANSWERS: &[&str] = &["final_answer", "final_response", "final_output", "answer"];
-/// The columns that say which trace a row of steps belongs to.
-const TRACE_IDS: &[&str] = &["trace_id", "trajectory_id", "episode_id", "run_id"];
 
 pub const FORMAT: Format = Format {
     name: "flat",
@@ -61,7 +60,14 @@ pub const WITHOUT_STEPS: Format = Format {
 };
 
 fn is_step(row: &Json, mapping: &Mapping) -> bool {
-    row.has(&mapping.step_text_key) && (row.has_any(THOUGHTS) || row.has_any(RESULTS))
+    let mut keys = row.as_object().into_iter().flat_map(Object::keys);
+    row.has(&mapping.step_text_key)
+        && keys.any(|key| (is_among(key, THOUGHTS) || is_among(key, RESULTS)) && row.has(key))
+}
+
+/// Also as a spreadsheet or a prompt capitalises them.
+fn is_among(key: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| name.eq_ignore_ascii_case(key))
 }
 
 fn trace_id_key<'a>(row: &Json, mapping: &'a Mapping) -> &'a str {
@@ -157,10 +163,8 @@ fn from_steps(mut steps: Vec<Json>, is_mapped: bool, mapping: &Mapping) -> Trace
     let used = |usual: &[&'static str]| {
         let mut free = usual.iter().copied().filter(|key| *key != mapping.step_text_key);
         free.find(|key| steps.iter().any(|step| step.has(key))).or_else(|| {
-            // The same names as a spreadsheet or a prompt capitalises them.
             let mut own = steps.first()?.as_object()?.keys();
-            let is_usual = |key: &str| usual.iter().any(|name| name.eq_ignore_ascii_case(key));
-            own.find(|key| *key != mapping.step_text_key && is_usual(key))
+            own.find(|key| *key != mapping.step_text_key && is_among(key, usual))
         })
     };
     let action = if is_mapped { None } else { used(ACTIONS) };
