@@ -22,7 +22,13 @@ RUSTFLAGS=$flags cargo build --target "$host" --target-dir "$out"
 seed() {
   case $1 in
     config) cp ../examples/demo/config.yaml seeds/project.yaml "$2" ;;
-    text | diff) split -l 1 seeds/text.txt "$2/line-" && cp "$fixtures/react.txt" "$2" ;;
+    diff) split -l 1 seeds/text.txt "$2/line-" && cp "$fixtures/react.txt" "$2" ;;
+    text)
+      for place in 0 1 2 3 4; do
+        sed "s/^/$place/" seeds/text.txt | split -l 1 - "$2/$place-line-"
+        sed "1s/^/$place/" "$fixtures/react.txt" >"$2/$place-react.txt"
+      done
+      ;;
     json) split -l 1 seeds/text.txt "$2/line-" && cp "$fixtures"/*.json "$2" ;;
     files) cp "$fixtures"/*.{json,jsonl,txt} seeds/table.csv "$2" ;;
     *)
@@ -44,6 +50,7 @@ for group in "${groups[@]}"; do
   seed "$group" "$corpus"
   case $group in diff | text | json) bytes=600 ;; *) bytes=8000 ;; esac
   EMEND_FUZZ=$group nice "$out/$host/debug/emend-fuzz" "$corpus" -verbosity=0 -print_funcs=0 -print_final_stats=1 \
-    -max_total_time="$seconds" -max_len="$bytes" -timeout=20 -artifact_prefix="$out/$group-" || status=1
+    -max_total_time="$seconds" -max_len="$bytes" -timeout=20 -entropic_scale_per_exec_time=1 \
+    -artifact_prefix="$out/$group-" || status=1
 done
 exit $status

@@ -12,12 +12,10 @@ use std::sync::LazyLock;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 
 static GROUP: LazyLock<fn(&[u8])> = LazyLock::new(|| {
-    // Handing each input to another thread would cost more than reading it.
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
     match std::env::var("EMEND_FUZZ").expect("EMEND_FUZZ names the group").as_str() {
         "json" => |bytes| texts::json(&String::from_utf8_lossy(bytes)),
         "diff" => |bytes| texts::diff(&String::from_utf8_lossy(bytes)),
-        "text" => |bytes| projects::agent_text(&String::from_utf8_lossy(bytes)),
+        "text" => projects::agent_text,
         "files" => projects::file,
         "corrections" => projects::correction,
         "potato" => projects::potato_state,

@@ -22,23 +22,24 @@ pub fn file(bytes: &[u8]) {
     }
 }
 
-/// An agent's own words, in each place where emend parses them: ReAct, Hermes tags, Python
-/// literals, and free-text actions on their way to a trainer.
-pub fn agent_text(text: &str) {
-    let turns = json!([{"from": "system", "value": text}, {"from": "human", "value": "Task"},
-        {"from": "gpt", "value": text}, {"from": "tool", "value": text}]);
-    let call = json!({"id": "1", "function": {"name": "f", "arguments": text}});
-    let messages = json!([{"role": "user", "content": "Task"},
-        {"role": "assistant", "content": text}, {"role": "user", "content": text},
-        {"role": "assistant", "tool_calls": [call]}]);
-    let records = [
-        json!({"task": "Task", "steps": [{"action": text, "observation": "Result"}]}),
-        json!({"conversations": turns}),
-        json!({"messages": messages}),
-        json!({"log": text}),
-    ];
-    file(text.as_bytes());
-    records.iter().for_each(|record| file(record.to_string().as_bytes()));
+/// An agent's own words, in one of the places where emend parses them: ReAct, Hermes tags, Python
+/// literals, and free-text actions on their way to a trainer. The first byte picks the place.
+pub fn agent_text(bytes: &[u8]) {
+    let Some((place, text)) = bytes.split_first() else { return };
+    let text = String::from_utf8_lossy(text);
+    let record = match place % 5 {
+        0 => return file(text.as_bytes()),
+        1 => json!({"task": "Task", "steps": [{"action": text, "observation": "Result"}]}),
+        2 => json!({"conversations": [
+            {"from": "system", "value": text}, {"from": "human", "value": "Task"},
+            {"from": "gpt", "value": text}, {"from": "tool", "value": text}]}),
+        3 => json!({"messages": [{"role": "user", "content": "Task"},
+            {"role": "assistant", "content": text}, {"role": "user", "content": text},
+            {"role": "assistant", "tool_calls": [
+                {"id": "1", "function": {"name": "f", "arguments": text}}]}]}),
+        _ => json!({"log": text}),
+    };
+    file(record.to_string().as_bytes());
 }
 
 /// A correction on the first line, and then a file of traces.

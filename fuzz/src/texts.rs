@@ -33,23 +33,26 @@ pub fn diff(text: &str) {
         pieces.iter().filter(|piece| piece.kind != kind).map(|piece| piece.text).collect()
     };
     assert_eq!([without(Kind::Added), without(Kind::Removed)], [old, new]);
-    markup(&pieces, old.len());
-    assert_eq!(distance(old, new).chars, textbook_distance(old, new));
-    assert_eq!(distance(old, new), distance(new, old));
+    markup(&pieces, old.len(), Some(new.len() / 2));
+    let measured = distance(old, new);
+    assert_eq!(measured.chars, textbook_distance(old, new));
+    assert_eq!(measured, distance(new, old));
     assert_eq!(keep_line_ends(old, &as_typed(old)), old);
     let kept = keep_line_ends(old, new);
     assert_eq!(keep_line_ends(old, &kept), kept);
 }
 
 fn textbook_distance(old: &str, new: &str) -> usize {
-    let mut row: Vec<_> = (0..=new.chars().count()).collect();
-    for a in old.chars() {
-        let mut diagonal = row[0];
-        row[0] += 1;
-        for (at, b) in new.chars().enumerate() {
-            let best = (diagonal + usize::from(a != b)).min(row[at] + 1).min(row[at + 1] + 1);
-            diagonal = std::mem::replace(&mut row[at + 1], best);
+    let new: Vec<char> = new.chars().collect();
+    let mut row: Vec<usize> = (1..=new.len()).collect();
+    let mut last = new.len();
+    for (done, a) in old.chars().enumerate() {
+        let mut diagonal = done;
+        last = done + 1;
+        for (above, b) in row.iter_mut().zip(&new) {
+            last = (diagonal + usize::from(a != *b)).min(last.min(*above) + 1);
+            diagonal = std::mem::replace(above, last);
         }
     }
-    row[row.len() - 1]
+    last
 }
