@@ -16,7 +16,7 @@ from tools import project
 
 from wide.paths import command, duration, exports, median, once, page
 
-# Above this many traces, a step is only its action, and only this many are corrected.
+# Above this many traces, a step is only its action.
 MOST_FULL_TRACES = 100_000
 SEARCHES = {"rare": workload.RARE_WORD, "in every trace": workload.COMMON_WORD}
 
@@ -57,7 +57,7 @@ def requests(admin: Client, corrected: range) -> Iterator[tuple[str, str]]:
 
 
 def measure(setting: Setting, size: int) -> Iterator[tuple[str, str]]:
-    corrected = range(0, size, max(1, size // MOST_FULL_TRACES))
+    corrected = range(size)
     with project(write_traces(setting, size)) as folder:
         cost = machine.run([setting.emend.binary, "import", "traces.jsonl"], folder)
         yield "Import, CLI", f"{duration(cost.seconds)}, {cost.megabytes:.0f} MB"
