@@ -21,7 +21,9 @@ impl Bits {
     }
 
     pub fn add(&mut self, block: usize, bits: u64) {
-        self.0.resize(self.0.len().max(block + 1), 0);
+        if block >= self.0.len() {
+            self.0.resize(block + 1, 0);
+        }
         self.0[block] |= bits;
     }
 

@@ -24,11 +24,11 @@ impl Service {
 
         let db = &mut *self.store.read().begin().await?;
         let (total, matching_work, seqs) = match query {
-            // The index counts its matches in a third of the time that handing them over takes.
+            // The index counts its matches in under half the time that handing them over takes.
             Some(query) if is_only_search => {
                 let total = listing::count_found(db, &query).await?;
                 let skip = Paging::new(total, filter).skip();
-                (total, None, listing::found(db, &query, skip, PAGE_SIZE).await?)
+                (total, None, listing::page_found(db, &query, skip, PAGE_SIZE).await?)
             }
             query => {
                 let (chosen, matching_work) = choose(db, query.as_deref(), filter).await?;
@@ -69,7 +69,7 @@ async fn choose(db: &mut Db, query: Option<&str>, filter: &Filter) -> Result<(Bi
     };
     let mut chosen = Bits::span(first, last as usize);
     if let Some(query) = query {
-        chosen.keep(&listing::found(db, query, 0, last).await?.into());
+        chosen.keep(&listing::found(db, query).await?.into());
     }
     if let Some(overlap) = filter.overlap {
         let disagreements = (overlap == OverlapFilter::Disputed).into();

@@ -1,4 +1,4 @@
-//! Finding traces for the list. What is found comes as one row of JSON, since handing thousands of
+//! Finding traces for the list. A set of them comes as one row of JSON, since handing thousands of
 //! rows between threads would take longer than finding them.
 
 use emend_domain::api::dashboard::{Listed, ListedWork};
@@ -27,19 +27,25 @@ pub async fn tagged(db: &mut Db, wanted: &[Tags], first_block: usize) -> Result<
     Ok(sheets.into_iter().map(|(block, bits)| (block, bits.cast_unsigned())).collect())
 }
 
+/// The traces that an FTS5 query finds.
+pub async fn found(db: &mut Db, query: &str) -> Result<Vec<usize>> {
+    let seqs =
+        sqlx::query_scalar("SELECT json_group_array(rowid) FROM search WHERE search MATCH $1");
+    let json: String = seqs.bind(query).fetch_one(db).await?;
+    Ok(serde_json::from_str(&json)?)
+}
+
 pub async fn count_found(db: &mut Db, query: &str) -> Result<u64> {
     let count = sqlx::query_scalar("SELECT count(*) FROM search WHERE search MATCH $1");
     Ok(count.bind(query).fetch_one(db).await?)
 }
 
-/// Some of the traces that an FTS5 query finds, in order.
-pub async fn found(db: &mut Db, query: &str, skip: u64, take: u64) -> Result<Vec<usize>> {
+pub async fn page_found(db: &mut Db, query: &str, skip: u64, take: u64) -> Result<Vec<usize>> {
     let seqs = sqlx::query_scalar(
-        "SELECT json_group_array(rowid)
-         FROM (SELECT rowid FROM search WHERE search MATCH $1 ORDER BY rowid LIMIT $3 OFFSET $2)",
+        "SELECT rowid FROM search WHERE search MATCH $1 ORDER BY rowid LIMIT $3 OFFSET $2",
     );
-    let json: String = seqs.bind(query).bind(skip as i64).bind(take as i64).fetch_one(db).await?;
-    Ok(serde_json::from_str(&json)?)
+    let seqs: Vec<i64> = seqs.bind(query).bind(skip as i64).bind(take as i64).fetch_all(db).await?;
+    Ok(seqs.into_iter().map(|seq| seq as usize).collect())
 }
 
 /// The traces with at least so many annotators and disagreements between them.
