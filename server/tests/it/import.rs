@@ -216,21 +216,14 @@ fn an_upload_reports_what_became_of_each_line() {
 fn a_stalled_dropped_or_oversized_upload_adds_nothing_and_holds_up_nobody() {
     let app = App::start("", &traces(1));
     let admin = app.admin();
-    let begin = |bytes: usize| {
-        let (host, token) = (app.url.trim_start_matches("http://"), &admin.headers[0].1);
-        let mut stream = TcpStream::connect(host).unwrap();
-        let head = format!(
-            "POST /api/v1/traces HTTP/1.1\r\nhost: {host}\r\nauthorization: {token}\r\ncontent-length: {bytes}"
-        );
-        stream.write_all(format!("{head}\r\n\r\n{}", line("half", "ls")).as_bytes()).unwrap();
-        stream
-    };
+    let begin = |bytes| admin.begin("POST /api/v1/traces", bytes);
     let status = |mut stream: TcpStream| {
         let mut start = [0; 12];
         stream.read_exact(&mut start).unwrap();
         String::from_utf8_lossy(&start[9..]).into_owned()
     };
-    let stalled = begin(1000);
+    let mut stalled = begin(1000);
+    stalled.write_all(line("half", "ls").as_bytes()).unwrap();
     app.annotator("a").submit("t1", Some("saved meanwhile"));
     assert_eq!(upload(&admin, "", traces(2)).ok()["added"], 1);
     stalled.shutdown(std::net::Shutdown::Write).unwrap();

@@ -44,14 +44,8 @@ fn what_stops_a_start_is_named() {
 
 /// Sends the head of a save, and gives the first line of the answer.
 fn begin_save(app: &App, length: usize) -> (BufReader<TcpStream>, String) {
-    let (_, token) = &app.annotator("a").headers[0];
-    let mut stream =
-        BufReader::new(TcpStream::connect(app.url.trim_start_matches("http://")).unwrap());
-    let head = format!(
-        "PUT /api/v1/traces/t1/correction HTTP/1.1\r\nhost: test\r\nauthorization: {token}\r\n\
-         expect: 100-continue\r\ncontent-length: {length}\r\n\r\n"
-    );
-    stream.get_mut().write_all(head.as_bytes()).unwrap();
+    let client = app.annotator("a").with("expect", "100-continue");
+    let mut stream = BufReader::new(client.begin("PUT /api/v1/traces/t1/correction", length));
     let line = (&mut stream).lines().next().unwrap().unwrap();
     (stream, line)
 }

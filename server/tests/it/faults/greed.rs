@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{Read, Write};
-use std::net::TcpStream;
 use std::time::Instant;
 
 use rand::rngs::StdRng;
@@ -32,18 +31,6 @@ fn words(seed: usize, bytes: usize) -> String {
     (0..bytes).map(|_| char::from(b"etaoinshrdlu  "[rng.random_range(0..letters)])).collect()
 }
 
-fn connect(app: &App) -> TcpStream {
-    TcpStream::connect(app.url.trim_start_matches("http://")).unwrap()
-}
-
-/// Sends only the head of a request by the admin.
-fn begin(app: &App, request: &str, length: usize) -> TcpStream {
-    let (mut socket, token) = (connect(app), &app.admin().headers[0].1);
-    let headers = format!("host: test\r\nauthorization: {token}\r\ncontent-length: {length}");
-    write!(socket, "{request} HTTP/1.1\r\n{headers}\r\n\r\n").unwrap();
-    socket
-}
-
 fn log_mb(app: &App) -> usize {
     fs::metadata(app.project.path("annotation_output/emend.db-wal")).unwrap().len() as usize / MB
 }
@@ -71,7 +58,7 @@ fn stalled_downloads_do_not_keep_the_log_from_being_reused() {
     app.admin().send("POST", "/api/v1/traces", &[], file.as_bytes()).ok();
     (0..count).for_each(|number| drop(app.admin().submit(&format!("long{number}"), Some("b"))));
 
-    let stalled = [(); 8].map(|()| begin(&app, &format!("GET {AUDIT}"), 0));
+    let stalled = [(); 8].map(|()| app.admin().begin(&format!("GET {AUDIT}"), 0));
     stalled.iter().for_each(|mut socket| socket.read_exact(&mut [0]).unwrap());
     let mut log = 0;
     let run = Writers::new(&app, 4).undisturbed(&mut app, |app, progress| {
@@ -94,7 +81,7 @@ fn dropped_uploads_leave_nothing_behind() {
         for request in
             ["POST /api/v1/traces", "PUT /api/v1/traces/t1/correction"].repeat(rounds / 2)
         {
-            let mut socket = begin(app, request, 2 * half.len());
+            let mut socket = app.admin().begin(request, 2 * half.len());
             socket.write_all(half.as_bytes()).unwrap();
             socket.shutdown(std::net::Shutdown::Write).unwrap();
             assert!(std::io::read_to_string(socket).unwrap().starts_with("HTTP/1.1 400"));
@@ -141,7 +128,7 @@ fn idle_connections_do_not_use_up_the_files_that_a_process_starts_with() {
     let project = Project::new("", &traces(1));
     let command = project.limited("ulimit -S -n 64", &["start", "-p", "0"]);
     let app = App::launch(project, command);
-    let idle = Vec::from_iter((0..100).map(|_| begin(&app, "GET /healthz", 0)));
+    let idle = Vec::from_iter((0..100).map(|_| app.admin().begin("GET /healthz", 0)));
     for mut socket in &idle {
         socket.set_read_timeout(Some(std::time::Duration::from_secs(30))).unwrap();
         socket.read_exact(&mut [0]).unwrap();

@@ -1,3 +1,6 @@
+use std::io::Write;
+use std::net::TcpStream;
+
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use ureq::Agent;
@@ -85,6 +88,19 @@ impl Client {
         .into_parts();
         let body = String::from_utf8_lossy(&body.with_config().read_to_vec()?).into_owned();
         Ok(Reply { status: head.status.as_u16(), headers: head.headers, body })
+    }
+
+    /// Sends the head of a request such as `GET /healthz`, and none of its `length` bytes of body.
+    pub fn begin(&self, request: &str, length: usize) -> TcpStream {
+        let host = self.url.trim_start_matches("http://");
+        let headers = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n"));
+        let head = format!(
+            "{request} HTTP/1.1\r\nhost: {host}\r\ncontent-length: {length}\r\n{}\r\n",
+            String::from_iter(headers)
+        );
+        let mut socket = TcpStream::connect(host).unwrap();
+        socket.write_all(head.as_bytes()).unwrap();
+        socket
     }
 
     /// Posts an HTML form.
