@@ -12,6 +12,7 @@
 //! Both first set aside what the texts share at each end, so a small edit to a large text is
 //! cheap. [`changed_len`] tells a caller beforehand how much is left to work on.
 
+mod changes;
 mod distance;
 mod line_ends;
 mod markup;
@@ -20,6 +21,6 @@ mod tokens;
 
 pub use distance::{Distance, distance, distances, nearest};
 pub use line_ends::{as_typed, keep_line_ends};
-pub use markup::{Markup, markup};
+pub use markup::{Markup, Node, Style, markup};
 pub use pieces::{Kind, Piece, diff};
-pub use tokens::changed_len;
+pub use tokens::{changed_len, first_difference};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::pieces::changes;
+use crate::changes::changes;
 
 /// `text` as a textarea holds it: every line end is a line feed.
 pub fn as_typed(text: &str) -> Cow<'_, str> {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use rapidfuzz::distance::indel;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::tokens::{is_token_edge, number, tokens, trim};
+use crate::changes::{Change, changes};
+use crate::tokens::{is_token_edge, tokens, trim};
 
 /// Past this many changed bytes, whole lines are compared.
 const LINE_DIFF_FROM: usize = 400_000;
@@ -27,8 +28,6 @@ pub struct Piece<'a> {
     /// The bytes of `text` that differ from the word it replaces, where the two are alike.
     pub marks: Vec<Range<usize>>,
 }
-
-type Change = [Range<usize>; 2];
 
 pub fn diff<'a>(old: &'a str, new: &'a str) -> Vec<Piece<'a>> {
     let middle = trim(old, new, is_token_edge);
@@ -66,23 +65,6 @@ pub fn diff<'a>(old: &'a str, new: &'a str) -> Vec<Piece<'a>> {
     pieces
 }
 
-/// The byte ranges that differ between two token lists that both start at byte `start`.
-pub(crate) fn changes(old: &[&str], new: &[&str], start: usize) -> Vec<Change> {
-    let [a, b] = number(old, new);
-    let mut at = [start, start];
-    let mut changes = Vec::new();
-    for op in capture_diff_slices(Algorithm::Myers, &a, &b) {
-        let change =
-            [(0, &old[op.old_range()]), (1, &new[op.new_range()])].map(|(side, tokens)| {
-                let from = at[side];
-                at[side] += tokens.iter().map(|token| token.len()).sum::<usize>();
-                from..at[side]
-            });
-        changes.extend((op.tag() != DiffTag::Equal).then_some(change));
-    }
-    changes
-}
-
 /// Makes one change of two that have only a negligible part of the old text between them.
 fn join(mut changes: Vec<Change>, negligible: impl Fn(Range<usize>) -> bool) -> Vec<Change> {
     changes.dedup_by(|[removed, added], [before, after]| {
@@ -99,16 +81,14 @@ fn marks(removed: &str, added: &str) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
     if removed.is_empty() || added.is_empty() || removed.len().max(added.len()) > MARK_UP_TO {
         return Default::default();
     }
-    // Most replaced words share too few letters to be worth a diff.
-    if 2 * removed.chars().filter(|c| added.contains(*c)).count()
-        < removed.chars().count().min(added.chars().count())
-    {
+    let too_many = |differing: usize| differing * 2 > removed.len() + added.len();
+    // A lower bound, which rules out most pairs at a fraction of a diff's cost.
+    if too_many(indel::distance(removed.bytes(), added.bytes())) {
         return Default::default();
     }
     let [a, b] = [removed, added].map(|text| text.graphemes(true).collect::<Vec<_>>());
     let changes = join(changes(&a, &b, 0), |gap| gap.len() <= 1);
-    let differing: usize = changes.iter().flatten().map(Range::len).sum();
-    if differing * 2 > removed.len() + added.len() {
+    if too_many(changes.iter().flatten().map(Range::len).sum()) {
         return Default::default();
     }
     let side = |side: usize| {

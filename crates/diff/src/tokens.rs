@@ -14,18 +14,20 @@ enum Class {
 
 fn class(c: char) -> Class {
     match c {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => Class::Word,
         '\n' | '\r' => Class::Single,
         '\u{30A1}'..='\u{30FA}' | 'ー' => Class::Katakana,
         _ if c.is_whitespace() => Class::Space,
         _ if is_unspaced(c) => Class::Single,
-        _ if c.is_alphanumeric() || c == '_' => Class::Word,
+        _ if c.is_alphanumeric() => Class::Word,
         _ => Class::Single,
     }
 }
 
 /// Whether `c` belongs to a script that is written without spaces between words.
 fn is_unspaced(c: char) -> bool {
-    matches!(c,
+    !c.is_ascii()
+        && matches!(c,
         '\u{0E00}'..='\u{109F}' // Thai, Lao, Tibetan, Myanmar
         | '\u{1780}'..='\u{17FF}' // Khmer
         | '\u{2E80}'..='\u{312F}' // CJK radicals and punctuation, kana, Bopomofo
@@ -36,7 +38,8 @@ fn is_unspaced(c: char) -> bool {
 }
 
 fn joins(left: char, right: char) -> bool {
-    class(left) == class(right) && class(left) != Class::Single
+    let left = class(left);
+    left != Class::Single && left == class(right)
 }
 
 /// Words, runs of spaces and single marks. Joined, they give `text` back.
@@ -67,6 +70,9 @@ pub fn tokens(text: &str) -> Vec<&str> {
 
 /// Whitespace-separated words, with Unicode word segments inside unspaced scripts.
 pub fn words(text: &str) -> Vec<&str> {
+    if text.is_ascii() {
+        return text.split_whitespace().collect();
+    }
     let mut words = Vec::new();
     for mut rest in text.split_whitespace() {
         while let Some(first) = rest.chars().next() {
@@ -141,7 +147,12 @@ pub fn changed_len(old: &str, new: &str) -> usize {
     middle.old.len() + middle.new.len()
 }
 
-/// Gives equal tokens equal numbers, which are quicker to compare.
+/// The first byte at which two texts differ, if they do.
+pub fn first_difference(old: &str, new: &str) -> Option<usize> {
+    (old != new).then(|| trim(old, new, |_, _| true).prefix.len())
+}
+
+/// Gives equal tokens equal numbers, counted from 0, which are quicker to compare.
 pub fn number<'a>(old: &[&'a str], new: &[&'a str]) -> [Vec<u32>; 2] {
     let mut seen = HashMap::with_capacity(old.len() + new.len());
     [old, new].map(|tokens| {

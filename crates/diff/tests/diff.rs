@@ -1,9 +1,21 @@
-use emend_diff::{Distance, Kind, as_typed, diff, distance, keep_line_ends, markup, nearest};
+use emend_diff::{Distance, Kind, Node, as_typed, diff, distance, keep_line_ends, markup, nearest};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+fn spelt(nodes: &[Node]) -> String {
+    let spell = |node: &Node| match node {
+        Node::Text(text) => text.clone(),
+        Node::Element(style, children) => {
+            let (tag, class) = style.element();
+            let class = class.map(|class| format!(" class=\"{class}\"")).unwrap_or_default();
+            format!("<{tag}{class}>{}</{tag}>", spelt(children))
+        }
+    };
+    nodes.iter().map(spell).collect()
+}
+
 fn html(old: &str, new: &str) -> String {
-    markup(&diff(old, new), usize::MAX).html
+    spelt(&markup(&diff(old, new), usize::MAX, None).nodes)
 }
 
 #[test]
@@ -14,6 +26,14 @@ fn a_typo_in_code_marks_one_word_and_its_letters() {
         "web_search(<del>que<mark>yr</mark></del><ins>que<mark>ry</mark></ins>='SF weather')"
     );
     assert_eq!(distance(old, new), Distance { chars: 2, words: 1, at_most: false });
+}
+
+#[test]
+fn an_insertion_between_other_changes_stays_in_one_piece() {
+    assert_eq!(
+        html("f(a;b) + g", "h(a+u;v;b) + k"),
+        "<del>f</del><ins>h</ins>(a<ins>+u;v</ins>;b) + <del>g</del><ins>k</ins>"
+    );
 }
 
 #[test]
@@ -66,28 +86,33 @@ fn only_a_rewrite_that_would_take_minutes_to_count_gets_an_upper_bound() {
 }
 
 #[test]
-fn markup_in_a_text_stays_text() {
-    assert_eq!(html("<b>", "<b></textarea>&"), "&lt;b&gt;<ins>&lt;/textarea&gt;&amp;</ins>");
+fn a_long_diff_is_folded_and_held_to_its_limit() {
+    let padding = "same ".repeat(10_000);
+    let (old, new) = (format!("{padding}old {padding}"), format!("{padding}new {padding}"));
+    let drawn = markup(&diff(&old, &new), 1_000, None);
+    let html = spelt(&drawn.nodes);
+    assert!(html.len() < 400 && !drawn.cut && html.contains("<del>old</del><ins>new</ins>"));
+
+    let drawn = markup(&diff(&"a".repeat(50_000), &"b".repeat(50_000)), 1_000, None);
+    let html = spelt(&drawn.nodes);
+    assert!(html.len() < 1_200 && drawn.cut && html.contains("<del>a") && html.contains("<ins>b"));
 }
 
 #[test]
-fn a_long_diff_is_folded_and_held_to_its_limit() {
-    let padding = "same ".repeat(10_000);
-    let drawn = markup(
-        &diff(&format!("{padding}old {padding}"), &format!("{padding}new {padding}")),
-        1_000,
-    );
-    assert!(
-        drawn.html.len() < 400 && !drawn.cut && drawn.html.contains("<del>old</del><ins>new</ins>")
-    );
-
-    let drawn = markup(&diff(&"a".repeat(50_000), &"b".repeat(50_000)), 1_000);
-    assert!(
-        drawn.html.len() < 1_200
-            && drawn.cut
-            && drawn.html.contains("<del>a")
-            && drawn.html.contains("<ins>b")
-    );
+fn a_diff_past_its_limit_shows_the_place_that_is_asked_for() {
+    let text = |word: &str| (0..500).map(|at| format!("line {at}: {word}{at}\n")).collect();
+    let [old, new]: [String; 2] = ["x", "yy"].map(text);
+    let pieces = diff(&old, &new);
+    for at in 0..500 {
+        let word = format!("yy{at}");
+        let drawn = markup(&pieces, 300, new.find(&format!("{word}\n")));
+        let element = spelt(&drawn.nodes[drawn.focus.unwrap()..][..1]);
+        assert_eq!(
+            element.replace("<mark>", "").replace("</mark>", ""),
+            format!("<ins>{word}</ins>")
+        );
+        assert!(drawn.cut && drawn.nodes.len() < 100);
+    }
 }
 
 #[test]

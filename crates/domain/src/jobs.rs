@@ -27,14 +27,19 @@ pub struct Texts {
     pub shown: Option<[String; 2]>,
     /// Bytes of the diff to draw.
     pub limit: usize,
+    /// The byte of the new text, as it is shown, that was changed last.
+    pub focus: Option<usize>,
 }
 
 impl Texts {
+    pub fn shown(&self) -> &[String; 2] {
+        self.shown.as_ref().unwrap_or(&self.counted)
+    }
+
     pub fn compare(&self) -> Comparison {
-        let ([old, new], [old_shown, new_shown]) =
-            (&self.counted, self.shown.as_ref().unwrap_or(&self.counted));
+        let ([old, new], [old_shown, new_shown]) = (&self.counted, self.shown());
         Comparison {
-            markup: markup(&diff(old_shown, new_shown), self.limit),
+            markup: markup(&diff(old_shown, new_shown), self.limit, self.focus),
             distance: distance(old, new),
         }
     }
