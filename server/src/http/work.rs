@@ -83,10 +83,18 @@ async fn read_correction(
     Ok(Json(service.correction(&caller, &trace.id).await?))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct SaveQuery {
+    /// Once the submission is accepted, take the next trace too.
+    #[serde(default)]
+    next: bool,
+}
+
 /// Replace the caller's correction, as a draft or as a submission.
 ///
 /// A submission past the trace's annotators or the caller's quota is kept as a draft, and the reply says so.
-#[utoipa::path(put, path = "/api/v1/traces/{id}/correction", tag = "Work", params(TraceId), request_body = Save, responses(
+#[utoipa::path(put, path = "/api/v1/traces/{id}/correction", tag = "Work", params(TraceId, SaveQuery), request_body = Save, responses(
     (status = 200, description = "Synced to disk", body = Saved),
     (status = 409, description = "`base_revision` is not the latest revision", body = ErrorBody),
     (status = 422, description = "The correction has faults", body = ErrorBody),
@@ -94,9 +102,13 @@ async fn read_correction(
 async fn save_correction(
     State(service): State<Service>,
     Path(trace): Path<TraceId>,
+    Query(query): Query<SaveQuery>,
     LargeJson { caller, body, turn: _turn }: LargeJson<Save>,
 ) -> Result<Json<Saved>> {
-    Ok(Json(service.save(&caller, &trace.id, body).await?))
+    Ok(Json(match query.next {
+        true => service.save_and_go_on(&caller, &trace.id, body).await?,
+        false => service.save(&caller, &trace.id, body).await?,
+    }))
 }
 
 /// Every version that the caller has submitted, latest first.

@@ -11,6 +11,7 @@ mod import;
 mod import_limits;
 mod import_potato;
 mod listing;
+mod onward;
 mod openapi;
 mod operations;
 mod queue;

@@ -105,6 +105,9 @@ pub struct Saved {
     /// Why a submission was kept as a draft.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// With `?next=true`, the trace that the caller was handed after submitting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<Box<Handout>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

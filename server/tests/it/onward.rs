@@ -1,0 +1,32 @@
+//! The requests that do two things.
+
+use serde_json::{Value, json};
+
+use crate::support::{App, Client, traces};
+
+fn save(client: &Client, id: &str, base_revision: u64, submit: bool) -> Value {
+    let path = Client::trace_path(id, "/correction?next=true");
+    client.put(&path, json!({"base_revision": base_revision, "submit": submit})).ok()
+}
+
+#[test]
+fn only_an_accepted_submission_brings_the_next_trace() {
+    let app = App::start("num_annotators_per_item: 1", &traces(3));
+    let (a, b) = (app.annotator("a"), app.annotator("b"));
+    assert_eq!(save(&a, "t1", 0, false), json!({"revision": 1, "submitted": false}));
+    let next = &save(&a, "t1", 1, true)["next"];
+    assert_eq!([&next["id"], &next["progress"]["done"]], [&json!("t2"), &json!(1)]);
+
+    assert_eq!(save(&b, "t1", 0, true).get("next"), None);
+    assert_eq!(b.next().unwrap(), "t3");
+    assert_eq!(save(&a, "t2", 0, true), json!({"revision": 1, "submitted": true}));
+}
+
+#[test]
+fn the_editors_page_takes_the_trace_that_it_shows() {
+    let app = App::start("num_annotators_per_item: 1", &traces(3));
+    let (a, b) = (app.annotator("a"), app.annotator("b"));
+    assert_eq!([a.get("/").status, a.get("/?trace=unknown").status], [200, 200]);
+    assert_eq!(b.next().unwrap(), "t2");
+    assert_eq!(a.next().unwrap(), "t1");
+}
