@@ -91,7 +91,7 @@ def submit(setting: Setting) -> Iterator[Row]:
     traces, runs = setting.traces(100), setting.scaled(12, least=8)
     times = setting.both(lambda tool: in_editor(tool, traces, probe="submit", runs=runs))
     frame = in_editor(setting.emend, traces, probe="frame", runs=2 * runs)["time"]
-    note = f"{times.emend['time'] / frame:.1f}× a click on an empty page ({figure(frame)} ms)"
+    note = f"{times.emend['time'] / frame:.1f}× an empty page that sends one request on a click ({figure(frame)} ms)"
     yield Row("Submit to next trace", "ms", *times.figures(lambda run: run["time"]), 10, note=note)
 
 

@@ -21,13 +21,14 @@ const MODULES: [(&str, &str, &str); 3] = [
     ("team", "emend-frontend", "team"),
     ("checker", "emend-worker", ""),
 ];
-const INPUTS: [&str; 9] = [
+const INPUTS: [&str; 10] = [
     "app",
     "frontend",
     "worker",
     "style",
     "crates/diff",
     "crates/domain",
+    "crates/exports",
     "crates/schema",
     "Cargo.toml",
     "Cargo.lock",

@@ -14,11 +14,14 @@ use crate::Boot;
 
 pub fn boot() -> &'static Boot {
     static BOOT: OnceLock<Boot> = OnceLock::new();
-    BOOT.get_or_init(|| {
-        let tag = document().query_selector("meta[name=boot]").ok().flatten();
-        let json = tag.and_then(|tag| tag.get_attribute("content")).unwrap_or_default();
-        serde_json::from_str(&json).expect("the server puts it in every page")
-    })
+    BOOT.get_or_init(|| take_data("boot").expect("the server puts it in every page"))
+}
+
+/// What the server sent with the page under `name`. It can be taken once.
+pub fn take_data<T: DeserializeOwned>(name: &str) -> Option<T> {
+    let element = document().query_selector(&format!("script[data-name={name}]")).ok()??;
+    element.remove();
+    serde_json::from_str(&element.text_content()?).ok()
 }
 
 /// For links.

@@ -1,43 +1,43 @@
-//! The pages. The server renders the frame and the account forms; the rest runs in the browser
+//! The pages. The server renders the header and the account forms; the rest runs in the browser
 //! alone, on the same HTTP API as any other client.
 
 #![recursion_limit = "256"]
 
 #[cfg(feature = "ssr")]
 pub mod account;
-mod frame;
+#[cfg(feature = "ssr")]
+mod header;
 mod page;
 #[cfg(feature = "ssr")]
 pub mod reference;
 #[cfg(feature = "ssr")]
 pub mod shell;
 
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod client;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod dashboard;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod editor;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod export;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod import;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod people;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod review;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod routes;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod settings;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod traces;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod ui;
-#[cfg(feature = "hydrate")]
+#[cfg(feature = "csr")]
 mod work;
 
-pub use frame::App;
 pub use page::{Boot, Page};
-#[cfg(feature = "hydrate")]
-pub use routes::{editor_page, hydrate, team_page};
+#[cfg(feature = "csr")]
+pub use routes::{editor_page, mount, team_page};

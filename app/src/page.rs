@@ -67,4 +67,5 @@ pub struct Boot {
     pub assets: String,
     pub me: Me,
     pub project: Project,
+    pub has_guidelines: bool,
 }

@@ -2,27 +2,27 @@
 
 use leptos::prelude::*;
 
+use crate::Page;
 use crate::client::boot;
-use crate::{App, Page};
 
-/// `content` builds the page's body.
-pub fn hydrate(content: fn(Page) -> AnyView) {
-    leptos::mount::hydrate_body(move || view! { <App boot=boot().clone() content /> });
+/// Puts what `content` builds under the header.
+pub fn mount(content: fn(Page) -> Option<AnyView>) {
+    mount_to_body(move || content(boot().page));
 }
 
-pub fn editor_page() -> AnyView {
-    crate::editor::page()
+pub fn editor_page(page: Page) -> Option<AnyView> {
+    (page == Page::Editor).then(crate::editor::page)
 }
 
-/// Every page but the editor.
-pub fn team_page(page: Page) -> AnyView {
-    match page {
-        Page::Editor | Page::Work => crate::work::page(),
+pub fn team_page(page: Page) -> Option<AnyView> {
+    Some(match page {
+        Page::Editor => return None,
+        Page::Work => crate::work::page(),
         Page::Review => crate::review::page(),
         Page::Traces => crate::traces::page(),
         Page::Dashboard => crate::dashboard::page(),
         Page::People => crate::people::page(),
-        Page::Export => crate::export::ExportPage().into_any(),
+        Page::Export => crate::export::page(),
         Page::Settings => crate::settings::page(),
-    }
+    })
 }

@@ -2,21 +2,38 @@
 
 use leptos::prelude::*;
 
-use crate::{App, Boot, Page};
+use crate::header::Header;
+use crate::{Boot, Page};
 
-/// A page that the browser hydrates. `options` is for the reload script of `./x watch`.
-pub fn hydrated(boot: Boot, options: LeptosOptions) -> AnyView {
+/// JSON that comes with a page, for `client::take_data`.
+#[derive(Clone)]
+pub struct Data {
+    name: &'static str,
+    json: String,
+}
+
+impl Data {
+    /// In JSON a `<` can only stand in a string, where an escape keeps it from ending the element.
+    pub fn new(name: &'static str, json: &str) -> Data {
+        Data { name, json: json.replace('<', "\\u003c") }
+    }
+}
+
+/// A page whose body the browser builds. `options` is for the reload script of `./x watch`.
+pub fn scripted(boot: Boot, mut data: Vec<Data>, options: LeptosOptions) -> AnyView {
     let assets = boot.assets.clone();
     let title = format!("{} · {}", boot.page.title(), boot.project.name);
     let module = if boot.page == Page::Editor { "editor" } else { "team" };
+    data.push(Data::new("boot", &serde_json::to_string(&boot).unwrap_or_default()));
+    let embed = |Data { name, json }| view! { <script type="application/json" data-name=name inner_html=json></script> };
     let head = view! {
-        <meta name="boot" content=serde_json::to_string(&boot).unwrap_or_default() />
         <link rel="preload" href=format!("{assets}/{module}.wasm") r#as="fetch" crossorigin="anonymous" />
         <link rel="modulepreload" href=format!("{assets}/{module}.js") />
         <script type="module" data-module=module src=format!("{assets}/start.js")></script>
+        {data.into_iter().map(embed).collect_view()}
         <AutoReload options />
     };
-    document(&assets, title, head.into_any(), view! { <App boot /> }.into_any())
+    document(&assets, title, head.into_any(), view! { <Header boot /> }.into_any())
 }
 
 /// A page of plain HTML, such as a form. It works at once, and the editor loads meanwhile.
@@ -33,9 +50,9 @@ fn document(assets: &str, title: String, head: AnyView, body: AnyView) -> AnyVie
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />
                 <title>{format!("{title} · emend")}</title>
-                {head}
-                <link rel="icon" href=format!("{assets}/icon.svg") />
                 <link rel="stylesheet" href=format!("{assets}/emend.css") />
+                <link rel="icon" href=format!("{assets}/icon.png") />
+                {head}
             </head>
             <body>{body}</body>
         </html>

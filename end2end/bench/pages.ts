@@ -101,14 +101,22 @@ export async function submit(browser: Browser, plan: Plan): Promise<Samples> {
   return { time };
 }
 
-/** The least that a click can take to show: a page that does nothing but change one word. */
+/** The least that a submit can take: an empty page that sends one request on a click, then changes one word. */
 export async function frame(browser: Browser, plan: Plan): Promise<Samples> {
   const { page, untilReady } = await watchedTab(browser, { ...plan, ready: "p" });
-  await page.goto(`data:text/html,<!doctype html><html onclick="document.body.innerHTML='<p>'+Date.now()">`);
+  await page.goto(new URL("healthz", plan.url).href);
+  await page.evaluate(() => {
+    document.body.innerHTML = "<button>Submit</button><div></div>";
+    onclick = async () => {
+      await (await fetch(location.href)).text();
+      document.body.lastElementChild!.innerHTML = `<p>${Date.now()}`;
+    };
+  });
+  await page.locator("button").hover();
   const time = [];
   for (let run = 0; run < plan.runs; run++) {
-    await pause(100);
-    time.push(await untilReady("click", () => page.mouse.click(5, 5)));
+    await pause(300);
+    time.push(await untilReady("click", () => page.mouse.down().then(() => page.mouse.up())));
   }
   return { time };
 }

@@ -10,7 +10,7 @@ const BETWEEN_KEYS = 50;
 interface Key {
   /** From the key to the paint of its letter. */
   paint: number;
-  /** From the input event until the new diff and distances are in the page, a worker's time included. */
+  /** From the input event until the new diff and distances are in the page, less any wait for the letter's paint. */
   work?: number;
   /** From the key to the paint of that diff. */
   shown?: number;
@@ -24,10 +24,8 @@ declare global {
 
 /** Runs in the page, and times the next key. With `diff`, it also waits for that to change. */
 function timeNextKey({ diff, patience }: { diff?: string; patience: number }): void {
-  const next = (type: string): Promise<[Event, number]> =>
-    new Promise((done) =>
-      addEventListener(type, (event) => done([event, performance.now()]), { once: true, capture: true }),
-    );
+  const next = (type: string, capture = true): Promise<[Event, number]> =>
+    new Promise((done) => addEventListener(type, (event) => done([event, performance.now()]), { once: true, capture }));
   const redrawn = (selector: string): Promise<number | undefined> =>
     new Promise((done) => {
       const observer = new MutationObserver(() => {
@@ -40,13 +38,16 @@ function timeNextKey({ diff, patience }: { diff?: string; patience: number }): v
       // Rarely, a key changes neither the distances nor the part of the diff that is drawn.
       setTimeout(() => done(undefined), patience);
     });
-  const [down, input, redraw] = [next("keydown"), next("input"), diff ? redrawn(diff) : undefined];
+  const [down, input, bubbled] = [next("keydown"), next("input"), next("input", false)];
+  const redraw = diff ? redrawn(diff) : undefined;
   window.key = (async () => {
     const [[{ timeStamp }], [, typed]] = [await down, await input];
     const [letter, drawn] = [window.painted(), await redraw];
     if (drawn === undefined) return { paint: (await letter) - timeStamp };
     const shown = (await window.painted()) - timeStamp;
-    return { paint: (await letter) - timeStamp, work: drawn - typed, shown };
+    const [[, handled], painted] = [await bubbled, await letter];
+    const waited = drawn > painted ? painted - handled : 0;
+    return { paint: painted - timeStamp, work: drawn - typed - waited, shown };
   })();
 }
 

@@ -38,6 +38,21 @@ test("a 5 MB result is folded, and can be searched and unfolded", async ({ page,
   await expect(page.getByRole("button", { name: "Show more" })).toBeVisible();
 });
 
+test("a field of 100,000 lines opens and can be edited", async ({ page, serve }) => {
+  await signIn(page, await serve({ traces: [flat("a", "retry\n".repeat(100_000))] }), "annotator-a");
+  await editor(page).press("x");
+  await expect(page.getByText("1 word · 1 character")).toBeVisible({ timeout: 30_000 });
+});
+
+test("the first trace comes with the page, and each next one with the submission", async ({ page, serve }) => {
+  const server = await serve({ traces: [run("a", 1), run("b", 1)] });
+  await page.route(/\/queue\/next$|\/traces\/a$/, (route) => route.abort());
+  await signIn(page, server, "annotator-a");
+  await submitButton(page).click();
+  await expect(page.getByRole("heading", { name: "Task b" })).toBeVisible();
+  await expect(page).toHaveURL(/trace=b$/);
+});
+
 test("the next trace is loaded before one submits", async ({ page, serve }) => {
   const server = await serve({ traces: [run("a", 1), run("b", 1)] });
   const ahead = page.waitForResponse(/\/traces\/b$/);

@@ -25,6 +25,33 @@ test("the diff and the distances follow each keystroke, with no request", async 
   await expect(card(page, 4).getByText("edited", { exact: true })).toBeVisible();
 });
 
+test("after any run of keys, the diff is the one that a reload draws", async ({ page, serve }) => {
+  await signIn(page, await serve({ traces: [flat("a", "if a:\n  find(a, b) or the other one")] }), "annotator-a");
+  const keys = ["a", "b", "Space", "Enter", ",", "Backspace", "Delete", "Control+ArrowRight", "ArrowRight"];
+  const drawn = card(page, 1).locator(".diff .text");
+  await editor(page).focus();
+  for (let at = 0, seed = 7; at < 60; at++) {
+    seed = (seed * 48_271) % 2_147_483_647;
+    await page.keyboard.press(keys[seed % keys.length], { delay: 20 });
+  }
+  await expect(saveStatus(page)).toHaveText("✓ Draft saved");
+  const patched = await drawn.innerHTML();
+  await page.reload();
+  await expect(drawn.locator("ins").first()).toBeVisible();
+  expect(await drawn.innerHTML()).toBe(patched);
+});
+
+test("a diff that is too long to draw whole shows the place being typed", async ({ page, serve }) => {
+  const lines = (word: string): string => Array.from({ length: 900 }, (_, at) => `line ${at}: ${word}`).join("\n");
+  await page.setViewportSize({ width: 1280, height: 1200 });
+  await signIn(page, await serve({ traces: [flat("a", lines("old"))] }), "annotator-a");
+  await editor(page).fill(lines("fix"));
+  await expect(page.getByText("900 words")).toBeVisible();
+  await page.keyboard.type("ed_here");
+  await expect(card(page, 1).locator("ins", { hasText: "fixed_here" })).toBeInViewport();
+  await expect(page.getByRole("button", { name: "Show the whole diff" })).toBeVisible();
+});
+
 test("line ends are no edit, and survive one", async ({ page, serve }) => {
   const server = await serve({ traces: ["a", "b"].map((id) => flat(id, "\nls\r\ncd /tmp\r\n")) });
   await signIn(page, server, "annotator-a");
@@ -55,6 +82,8 @@ test("Arabic text and a Latin call each take their own direction", async ({ page
       await expect(card(page, 1).locator(part).nth(at)).toHaveCSS("direction", direction);
     }
   }
+  await editor(page).fill("(ابحث)");
+  await expect(editor(page)).toHaveCSS("direction", "rtl");
 });
 
 test("an IME's composition and the caret outlast a save, and Enter does not submit", async ({ page, serve }) => {
@@ -91,7 +120,7 @@ test("the browser's undo works across a save, and Reset can be taken back", asyn
 });
 
 test("markup in any text is shown as text", async ({ page, serve }) => {
-  const markup = "</textarea><script>alert(1)</script><img src=x>";
+  const markup = "</textarea><!--<script>alert(1)</script><img src=x>";
   const step = { action: markup, observation: markup, [markup]: markup };
   const server = await serve({
     traces: [{ id: markup, task_description: markup, steps: [step], final_answer: markup }],
@@ -108,7 +137,7 @@ test("markup in any text is shown as text", async ({ page, serve }) => {
   await expect(page.locator(".guidelines")).toContainText("alert(1)");
   await expect(card(page, 1).locator("ins")).toHaveText(markup);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(markup);
-  await expect(page.locator("#page :is(script, img)")).toHaveCount(0);
+  await expect(page.locator(":is(header, .workspace) :is(script, img)")).toHaveCount(0);
   await submitButton(page).click();
   await expect(page.getByRole("heading", { name: "All done" })).toBeVisible();
   expect((await records(server))[0]).toMatchObject({ trace_id: markup, edits: [{ reason: markup }] });

@@ -1,16 +1,14 @@
 //! The WASM entry point of the pages.
 
-use emend_app::Page;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
-pub fn hydrate() {
+pub fn mount() {
     std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
-    emend_app::hydrate(|page| {
-        match !cfg!(feature = "team") || cfg!(feature = "editor") && page == Page::Editor {
-            true => emend_app::editor_page(),
-            false => emend_app::team_page(page),
-        }
+    // The linker drops the pages that this module's features leave out.
+    emend_app::mount(|page| {
+        let editor = cfg!(feature = "editor").then(|| emend_app::editor_page(page));
+        editor.flatten().or_else(|| cfg!(feature = "team").then(|| emend_app::team_page(page))?)
     });
 }
 

@@ -9,10 +9,10 @@ use leptos_axum::ResponseOptions;
 
 use crate::assets;
 
-/// A page that the browser hydrates. `boot.assets` is [`assets::folder`].
-pub async fn hydrated(request: Request, boot: Boot) -> Response {
+/// A page whose body the browser builds. `boot.assets` is [`assets::folder`].
+pub async fn scripted(request: Request, boot: Boot, data: Vec<shell::Data>) -> Response {
     let options = LeptosOptions::builder().output_name("emend").build();
-    respond(request, move || shell::hydrated(boot.clone(), options.clone())).await
+    respond(request, move || shell::scripted(boot.clone(), data.clone(), options.clone())).await
 }
 
 /// A page of plain HTML. The caller sets the status, if it is not 200.

@@ -3,7 +3,7 @@
 use emend_domain::correction::{Action, Draft, Fate, Judgement};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent};
+use web_sys::{Element, HtmlElement, HtmlTextAreaElement, KeyboardEvent};
 
 use super::card::judge;
 use super::panels::answer_by_digit;
@@ -114,6 +114,9 @@ pub const KEYS: [(&str, &[Key]); 4] = [
 
 pub fn listen(editor: Editor) {
     let listener = window_event_listener(leptos::ev::keydown, move |event| {
+        if is_plain_typing(&event) {
+            return;
+        }
         // Safari ends a composition before it reports the key that ended it, as code 229.
         let composing = event.is_composing() || event.key_code() == 229;
         if !composing
@@ -125,6 +128,13 @@ pub fn listen(editor: Editor) {
         }
     });
     on_cleanup(move || listener.remove());
+}
+
+/// In a textarea only Enter, Escape and the arrows up and down can be commands. This is checked
+/// by number and first, because the letter is not painted until the listener returns.
+fn is_plain_typing(event: &KeyboardEvent) -> bool {
+    !matches!(event.key_code(), 13 | 27 | 38 | 40)
+        && event.target().is_some_and(|target| target.is_instance_of::<HtmlTextAreaElement>())
 }
 
 /// Whether the key did something here.

@@ -12,7 +12,7 @@ use super::widgets::after;
 use crate::client::{self, ApiError, Method, encode, trace_path};
 
 /// Milliseconds that the open trace has to itself before the next one is loaded.
-const LOAD_AHEAD_AFTER: u64 = 40;
+const LOAD_AHEAD_AFTER: u64 = 100;
 
 #[derive(Default)]
 pub enum Screen {
@@ -27,6 +27,8 @@ pub enum Screen {
 pub enum Target {
     Next,
     Trace(String),
+    /// A trace that the server has handed out already.
+    Handed(Box<Handout>),
 }
 
 impl Target {
@@ -62,7 +64,10 @@ impl Navigator {
             reading: RwSignal::new(client::boot().project.panes.open_first),
             guidelines: RwSignal::new(false),
         };
-        navigator.go(Target::from_address());
+        match client::take_data("handout").zip(client::take_data("trace")) {
+            Some((handout, trace)) => navigator.arrive(Screen::Trace(handout, Rc::new(trace))),
+            None => navigator.go(Target::from_address()),
+        }
         window_event_listener(leptos::ev::popstate, move |_| navigator.go(Target::from_address()));
         after(2_000, || spawn_local(backup::send_forgotten()));
         navigator
@@ -89,31 +94,39 @@ impl Navigator {
     pub async fn open(self, target: Target, skipped: Option<String>) -> Result<(), ApiError> {
         let request = self.requested.get_value() + 1;
         self.requested.set_value(request);
-        let path = match &target {
-            Target::Next => "/api/v1/queue/next".into(),
-            Target::Trace(id) => trace_path(id, "/open"),
+        let take = async |path: &str| client::send(Method::POST, path, &()).await;
+        let handout = match target {
+            Target::Next => take("/api/v1/queue/next").await?,
+            Target::Trace(id) => take(&trace_path(&id, "/open")).await?,
+            Target::Handed(handout) => Some(handout),
         };
-        let (screen, id) = match client::send::<Option<Handout>>(Method::POST, &path, &()).await? {
-            None => (Screen::Finished(client::get("/api/v1/me/progress").await?), None),
+        let screen = match handout {
+            None => Screen::Finished(client::get("/api/v1/me/progress").await?),
             Some(handout) => {
-                let (id, trace) = (handout.id.clone(), self.trace(&handout).await?);
-                if let Some(upcoming) = handout.upcoming.clone() {
-                    after(LOAD_AHEAD_AFTER, move || spawn_local(self.load_ahead(upcoming)));
-                }
-                (Screen::Trace(Box::new(handout), trace), Some(id))
+                let trace = self.trace(&handout).await?;
+                Screen::Trace(handout, trace)
             }
         };
         if self.requested.get_value() == request {
-            if id != client::query("trace") {
-                client::show_address(
-                    &id.map_or("/".into(), |id| format!("/?trace={}", encode(&id))),
-                    self.opened.get_untracked() > 0,
-                );
-            }
             self.skipped.set(skipped);
-            self.show(screen);
+            self.arrive(screen);
         }
         Ok(())
+    }
+
+    fn arrive(self, screen: Screen) {
+        let (id, upcoming) = match &screen {
+            Screen::Trace(handout, _) => (Some(handout.id.clone()), handout.upcoming.clone()),
+            _ => (None, None),
+        };
+        if id != client::query("trace") {
+            let address = id.map_or("/".into(), |id| format!("/?trace={}", encode(&id)));
+            client::show_address(&address, self.opened.get_untracked() > 0);
+        }
+        if let Some(upcoming) = upcoming {
+            after(LOAD_AHEAD_AFTER, move || spawn_local(self.load_ahead(upcoming)));
+        }
+        self.show(screen);
     }
 
     async fn trace(self, handout: &Handout) -> Result<Rc<Trace>, ApiError> {

@@ -4,10 +4,22 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 pub fn after(milliseconds: u64, task: impl FnOnce() + 'static) {
     set_timeout(Box::new(task) as Box<dyn FnOnce()>, Duration::from_millis(milliseconds));
+}
+
+/// Runs `task` once the next frame has been painted.
+pub fn after_paint(task: impl FnOnce() + 'static) {
+    request_animation_frame(Box::new(move || after(0, task)) as Box<dyn FnOnce()>);
+}
+
+/// Scrolls as little as it takes to show `element`.
+pub fn bring_into_view(element: &HtmlElement) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
 pub fn element(selector: &str) -> Option<HtmlElement> {

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use super::lists::{afresh, lazy};
 use super::navigation::Navigator;
-use super::state::Editor;
+use super::state::{Editor, Row};
 use super::widgets::when;
 use super::{card, dialogs, keys, panels};
 
@@ -25,12 +25,9 @@ pub fn workspace(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> An
 
     let (rows, wanted) = (editor.row_keys(), editor.current_position());
     let cards = move || {
-        let row = move |key: usize| {
-            if key.is_multiple_of(2) {
-                card::step(editor, key / 2)
-            } else {
-                card::turn(editor, key / 2)
-            }
+        let row = move |key| match Row::from_key(key) {
+            Row::Step(step) => card::step(editor, step),
+            Row::Turn(turn) => card::turn(editor, turn),
         };
         vec![lazy(rows, wanted, CARD_HEIGHT, row), card::ending(editor)].into_any()
     };

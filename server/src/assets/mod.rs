@@ -41,7 +41,7 @@ pub async fn serve(Path((version, name)): Path<(String, String)>, request: Heade
     let content_type = match name.rsplit('.').next() {
         Some("wasm") => "application/wasm",
         Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
         _ => "text/javascript; charset=utf-8",
     };
     let headers = [

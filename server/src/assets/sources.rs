@@ -6,7 +6,8 @@ use std::{fs, io};
 const FILES: [(&str, &str); 3] = [
     ("start.js", "frontend/start.js"),
     ("worker.js", "worker/worker.js"),
-    ("icon.svg", "style/icon.svg"),
+    // Browsers load the icon again for each trace, and an SVG would be drawn on the typing thread.
+    ("icon.png", "style/icon.png"),
 ];
 
 pub fn workspace() -> PathBuf {

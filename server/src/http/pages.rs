@@ -1,11 +1,15 @@
 //! The pages of a signed-in person, and their assets.
 
-use axum::extract::{Request, State};
-use axum::http::StatusCode;
+use std::collections::HashMap;
+
+use axum::extract::{Query, Request, State};
+use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use emend_app::account::{self, Screen};
+use emend_app::shell::Data;
 use emend_app::{Boot, Page};
+use emend_service::Caller;
 use utoipa::PartialSchema;
 use utoipa::openapi::path::{HttpMethod, OperationBuilder, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::SecurityRequirement;
@@ -71,12 +75,31 @@ async fn show(
     if let Err(error) = caller.require(page.role()) {
         return problem(&app, error.into()).await;
     }
-    let (base, project) = (app.site.base.clone(), app.service.config().project.clone());
-    render::hydrated(
-        request,
-        Boot { page, assets: assets::folder(&base), base, me: caller.me, project },
-    )
-    .await
+    let data = match page {
+        Page::Editor => opening(&app, &caller, request.uri()).await.unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    let (base, config) = (app.site.base.clone(), app.service.config());
+    let boot = Boot {
+        page,
+        assets: assets::folder(&base),
+        base,
+        me: caller.me,
+        project: config.project.clone(),
+        has_guidelines: config.guidelines.is_some(),
+    };
+    render::scripted(request, boot, data).await
+}
+
+/// The editor's first trace. Without it the editor asks the API, and shows what went wrong.
+async fn opening(app: &App, caller: &Caller, address: &Uri) -> Option<Vec<Data>> {
+    let Query(query) = Query::<HashMap<String, String>>::try_from_uri(address).ok()?;
+    let id = query.get("trace").map(String::as_str);
+    let (handout, trace) = app.service.opening(caller, id).await.ok()??;
+    Some(vec![
+        Data::new("handout", &serde_json::to_string(&handout).ok()?),
+        Data::new("trace", &trace),
+    ])
 }
 
 pub async fn not_found(State(app): State<App>, request: Request) -> Response {

@@ -152,16 +152,17 @@ impl List {
         );
         let class =
             if text.contains('\n') || text.len() > 40 { "argument long" } else { "argument" };
+        let value = textarea(
+            format!("Corrected {what} for {step}"),
+            true,
+            text,
+            Box::new(move |text| self.change_one(key, |argument| argument.text = text)),
+        );
         let controls = vec![
             input("code name", format!("Name of {what} in {step}"), "name", &name, move |name| {
                 self.change_one(key, |argument| argument.name = name)
             }),
-            textarea(
-                format!("Corrected {what} for {step}"),
-                true,
-                text,
-                Box::new(move |text| self.change_one(key, |argument| argument.text = text)),
-            ),
+            group("value", vec![value]),
             button("JSON")
                 .class("small")
                 .tooltip("Read the value as JSON (a number, a list…) and not as text")

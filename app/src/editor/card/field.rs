@@ -1,5 +1,6 @@
 //! One editable field: the original beside its editor, with the live diff and distances.
 
+use emend_diff::Distance;
 use emend_domain::correction::holds_json;
 use emend_domain::trace::Role;
 use leptos::prelude::*;
@@ -87,14 +88,10 @@ fn tools(state: FieldState) -> AnyView {
     let edited = when(
         move || state.edited.get(),
         move || {
-            let distance = Memo::new(move |_| state.comparison.read().distance);
             let text = move || {
-                format!(
-                    "{}{} · {}",
-                    if distance.get().at_most { "at most " } else { "" },
-                    count(distance.get().words, "word"),
-                    count(distance.get().chars, "character")
-                )
+                let Distance { words, chars, at_most } = state.distance.get();
+                let bound = if at_most { "at most " } else { "" };
+                format!("{bound}{} · {}", count(words, "word"), count(chars, "character"))
             };
             let reset = move || {
                 state.reset();
@@ -125,10 +122,8 @@ fn tools(state: FieldState) -> AnyView {
 
 /// The diff, and the reason where the project asks for one.
 fn outcome(state: FieldState) -> AnyView {
-    Effect::watch(move || state.limit.get(), move |_, _, _| state.measure(&state.text()), false);
-    let diff = editing().show_diff.then(|| {
-        ui::drawn(Signal::derive(move || state.comparison.read().markup.clone()), state.limit)
-    });
+    Effect::watch(move || state.limit.get(), move |_, _, _| state.measure(), false);
+    let diff = editing().show_diff.then(|| ui::drawn(state.markup.into(), state.limit));
     let field = state.field.get_value();
     let asks = field.call().is_none() && field.role(&state.editor.trace().keys) != Role::Result;
     group("outcome", diff.into_iter().chain(asks.then(|| reason(state))).collect())

@@ -1,5 +1,5 @@
-use leptos::html;
 use leptos::prelude::*;
+use web_sys::HtmlTextAreaElement;
 
 use crate::editor::worker;
 
@@ -11,9 +11,20 @@ pub fn is_tall(text: &str) -> bool {
     text.len() > TALL_BYTES || text.lines().count() > TALL_LINES
 }
 
-/// Whether it has Hebrew, Arabic or another script from U+0580 to U+07FF, by their first byte.
-fn has_right_to_left(text: &str) -> bool {
-    !text.is_ascii() && text.bytes().any(|byte| matches!(byte, 0xD6..=0xDF))
+/// The direction of the first letter, if any letter runs from right to left.
+///
+/// The browser can work this out, but Chromium's `dir="auto"` reads the whole text again for each
+/// line that is set or pasted, and a direction for each paragraph triples the cost of a keystroke.
+fn direction(text: &str) -> Option<&'static str> {
+    let is_right_to_left = |c| {
+        matches!(c, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}'
+            | '\u{10800}'..='\u{10FFF}' | '\u{1E800}'..='\u{1EFFF}')
+    };
+    if text.is_ascii() || !text.chars().any(is_right_to_left) {
+        return None;
+    }
+    let first = text.chars().find(|c| c.is_alphabetic());
+    Some(if first.is_some_and(is_right_to_left) { "rtl" } else { "ltr" })
 }
 
 /// A box that starts with `text`. Nothing writes to it afterwards, which keeps the caret, an
@@ -21,24 +32,21 @@ fn has_right_to_left(text: &str) -> bool {
 pub fn textarea(name: String, is_code: bool, text: String, typed: Box<dyn Fn(String)>) -> AnyView {
     let (tall, rows, is_large) =
         (is_tall(&text), text.lines().count().clamp(1, TALL_LINES), text.len() > 2_500);
-    let node = NodeRef::<html::Textarea>::new();
-    // Giving each paragraph its own direction triples the cost of a keystroke in a long text.
-    let one_way = RwSignal::new(!has_right_to_left(&text));
-    let input = move |_| {
-        let Some(text) = node.get_untracked().map(|area| area.value()) else { return };
-        if one_way.get_untracked() && has_right_to_left(&text) {
-            one_way.set(false);
+    let dir = RwSignal::new(direction(&text));
+    let input = move |event| {
+        let text = event_target::<HtmlTextAreaElement>(&event).value();
+        let now = direction(&text);
+        if dir.get_untracked() != now {
+            dir.set(now);
         }
         typed(text);
     };
     view! {
         <textarea
-            node_ref=node
             class="text"
             class:code=is_code
             class:tall=tall
-            class:one-way=one_way
-            dir="auto"
+            dir=dir
             placeholder=" "
             rows=rows
             spellcheck=(!is_code && !tall).to_string()

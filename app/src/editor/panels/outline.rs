@@ -4,11 +4,10 @@ use emend_domain::correction::Fate;
 use emend_domain::trace::CallPart;
 use emend_domain::{Field, Step, Trace};
 use leptos::prelude::*;
-use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::editor::lists::lazy;
-use crate::editor::state::{Editor, StepId, fold_case};
-use crate::editor::widgets::{after, element, input, span};
+use crate::editor::state::{Editor, Row, StepId, fold_case};
+use crate::editor::widgets::{after, bring_into_view, element, input, span};
 use crate::ui::{count, describe};
 
 const ROW_HEIGHT: usize = 30;
@@ -29,12 +28,9 @@ pub fn outline(editor: Editor, rows: Memo<Vec<usize>>, wanted: Signal<usize>) ->
             .then(|| format!("in {}", count(matches.read().len(), "step")))
     };
     Effect::watch(move || editor.current.get(), |_, _, _| after(0, follow_current), false);
-    let row = move |key: usize| {
-        if key.is_multiple_of(2) {
-            entry(editor, Some(key / 2), matches)
-        } else {
-            span("outline-turn", editor.trace().user_turns[key / 2].role.clone())
-        }
+    let row = move |key| match Row::from_key(key) {
+        Row::Step(step) => entry(editor, Some(step), matches),
+        Row::Turn(turn) => span("outline-turn", editor.trace().user_turns[turn].role.clone()),
     };
     view! {
         <nav class="outline" aria-label="Steps">
@@ -47,10 +43,7 @@ pub fn outline(editor: Editor, rows: Memo<Vec<usize>>, wanted: Signal<usize>) ->
 }
 
 fn follow_current() {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    element(".outline [aria-current]")
-        .inspect(|row| row.scroll_into_view_with_scroll_into_view_options(&options));
+    element(".outline [aria-current]").inspect(bring_into_view);
 }
 
 #[derive(Clone, PartialEq)]

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::client::boot;
 use crate::editor::card::{self, folded, frame};
 use crate::editor::lists::lazy;
-use crate::editor::state::Editor;
+use crate::editor::state::{Editor, Row};
 use crate::editor::widgets::{group, live, span};
 use crate::ui::humanize;
 
@@ -31,11 +31,11 @@ pub fn panes(editor: Editor, rows: Memo<Vec<usize>>, wanted: Signal<usize>) -> A
             corrected.ending.clone(),
         )
     });
-    let row = move |key: usize| match key.is_multiple_of(2) {
-        true => {
-            step(editor, key / 2, Memo::new(move |_| changed.read().0.get(&(key / 2)).cloned()))
+    let row = move |key| match Row::from_key(key) {
+        Row::Step(index) => {
+            step(editor, index, Memo::new(move |_| changed.read().0.get(&index).cloned()))
         }
-        false => card::turn(editor, key / 2),
+        Row::Turn(turn) => card::turn(editor, turn),
     };
     let answer = live(move || {
         let (ending, keys) = (changed.read().1.clone(), editor.trace().keys.clone());

@@ -17,9 +17,12 @@ pub fn side(editor: Editor) -> AnyView {
             .pressed(move || navigator.reading.get() == reading)
             .on(move || navigator.reading.set(reading))
     };
-    let guidelines = button("Guidelines")
-        .pressed(move || navigator.guidelines.get())
-        .on(move || navigator.guidelines.update(|shown| *shown = !*shown));
+    let guidelines = match boot().has_guidelines {
+        true => button("Guidelines")
+            .pressed(move || navigator.guidelines.get())
+            .on(move || navigator.guidelines.update(|shown| *shown = !*shown)),
+        false => nothing(),
+    };
     let mut cards = vec![
         card(
             "View",

@@ -1,12 +1,15 @@
 //! One editable field: what a keystroke in it does, and how it compares with the original.
 
-use emend_diff::changed_len;
+use std::sync::Arc;
+
+use emend_diff::{Distance, Markup, changed_len, first_difference};
 use emend_domain::correction::{holds_json, revise};
 use emend_domain::jobs::{Comparison, Job, Texts};
 use emend_domain::{Field, Json};
 use leptos::prelude::*;
 
 use super::{Editor, StepId};
+use crate::editor::widgets::after_paint;
 use crate::editor::worker::{self, Latest};
 use crate::ui::{DIFF_LIMIT, field_name};
 
@@ -28,11 +31,22 @@ pub struct FieldState {
     pub version: RwSignal<usize>,
     /// What Reset threw away.
     pub discarded: RwSignal<Option<String>>,
-    pub comparison: RwSignal<Comparison>,
+    pub markup: RwSignal<Arc<Markup>>,
+    pub distance: RwSignal<Distance>,
     pub limit: RwSignal<usize>,
-    /// Counts comparisons, so that a slow answer does not replace a later one.
-    asked: StoredValue<(usize, usize)>,
-    comparing: StoredValue<Latest, LocalStorage>,
+    comparing: StoredValue<Comparing, LocalStorage>,
+}
+
+#[derive(Default)]
+struct Comparing {
+    /// A keystroke waits for its comparison.
+    is_due: bool,
+    /// Comparisons are numbered, so that a slow answer does not replace a later one.
+    asked: usize,
+    shown: usize,
+    /// The new text of the last diff, which tells where the typing is.
+    last: Option<String>,
+    in_worker: Latest,
 }
 
 impl FieldState {
@@ -41,7 +55,7 @@ impl FieldState {
         let original = original.or_else(|| {
             (is_new && holds_json(&field, None)).then(|| Json::Object(Default::default()))
         });
-        let typed = editor.peek(|draft, _| draft.edit(step, &field).map(|edit| edit.text.clone()));
+        let has_text = editor.peek(|draft, _| draft.edit(step, &field).is_some());
         let state = FieldState {
             editor,
             step,
@@ -52,13 +66,13 @@ impl FieldState {
             json: RwSignal::new(None),
             version: RwSignal::new(0),
             discarded: RwSignal::new(None),
-            comparison: RwSignal::default(),
+            markup: RwSignal::default(),
+            distance: RwSignal::default(),
             limit: RwSignal::new(DIFF_LIMIT),
-            asked: StoredValue::new((0, 0)),
-            comparing: StoredValue::new_local(Latest::default()),
+            comparing: StoredValue::new_local(Comparing::default()),
         };
-        if let Some(typed) = typed {
-            state.measure(&typed);
+        if has_text {
+            state.measure();
         }
         state
     }
@@ -87,52 +101,80 @@ impl FieldState {
         }
     }
 
+    /// The text is in the draft at once. All else waits until the letter has been painted.
     pub fn typed(self, text: String) {
-        let was_edited = self.edited.get_untracked();
-        self.measure(&text);
+        self.store(text);
+        if !std::mem::replace(&mut self.comparing.write_value().is_due, true) {
+            after_paint(move || {
+                if self.comparing.try_update_value(|comparing| comparing.is_due = false).is_some() {
+                    self.follow();
+                }
+            });
+        }
+    }
+
+    pub fn replace(self, text: String) {
+        self.store(text);
+        self.follow();
+        self.version.update(|version| *version += 1);
+    }
+
+    fn store(self, text: String) {
         self.editor.change_by_typing(|draft, trace| {
             draft.set_text(trace, self.step, &self.field.read_value(), text)
         });
-        if was_edited != self.edited.get_untracked() {
-            self.editor.refresh();
-        }
         if self.discarded.read_untracked().is_some() {
             self.discarded.set(None);
         }
     }
 
-    pub fn replace(self, text: String) {
-        self.typed(text);
-        self.version.update(|version| *version += 1);
+    fn follow(self) {
+        let was_edited = self.edited.get_untracked();
+        self.measure();
+        if was_edited != self.edited.get_untracked() {
+            self.editor.refresh();
+        }
     }
 
-    pub fn measure(self, typed: &str) {
-        let original = self.original.read_value();
-        let revised = revise(&self.field.read_value(), original.as_ref(), typed);
+    pub fn measure(self) {
+        let (original, typed) = (self.original.read_value(), self.text());
+        let revised = revise(&self.field.read_value(), original.as_ref(), &typed);
         if self.edited.get_untracked() != revised.is_some() {
             self.edited.set(revised.is_some());
         }
-        let number = self.asked.get_value().0 + 1;
-        self.asked.update_value(|(asked, _)| *asked = number);
         let json = revised
             .as_ref()
             .and_then(|revised| Some(revised.json.clone()?.map_err(|error| error.to_string())));
         if json.is_some() || self.json.read_untracked().is_some() {
             self.json.set(json);
         }
-        let Some(revised) = revised.filter(|_| !self.is_new) else {
-            return self.show(number, Comparison::default());
-        };
-        let shown = revised.readable(original.as_ref());
-        let texts = Texts {
+        self.compare(revised.filter(|_| !self.is_new).map(|revised| Texts {
+            shown: revised.readable(original.as_ref()),
             counted: [self.original_text(), revised.text.into_owned()],
-            shown,
             limit: self.limit.get_untracked(),
+            focus: None,
+        }));
+    }
+
+    fn compare(self, texts: Option<Texts>) {
+        let new = texts.as_ref().map(|texts| texts.shown()[1].clone());
+        let (number, focus, in_worker) = {
+            let mut comparing = self.comparing.write_value();
+            let focus = comparing
+                .last
+                .as_ref()
+                .zip(new.as_ref())
+                .and_then(|(last, new)| first_difference(last, new));
+            (comparing.asked, comparing.last) = (comparing.asked + 1, new);
+            (comparing.asked, focus, comparing.in_worker.clone())
+        };
+        let Some(texts) = texts.map(|texts| Texts { focus, ..texts }) else {
+            return self.show(number, Comparison::default());
         };
         if changed_len(&texts.counted[0], &texts.counted[1]) <= INLINE_BYTES {
             return self.show(number, texts.compare());
         }
-        self.comparing.read_value().run(async move {
+        in_worker.run(async move {
             let job = Job::Compare(texts);
             if let (answer, Job::Compare(texts)) = (worker::ask(&job).await, &job) {
                 self.show(number, answer.unwrap_or_else(|| texts.compare()));
@@ -140,10 +182,14 @@ impl FieldState {
         });
     }
 
-    fn show(self, number: usize, comparison: Comparison) {
-        if self.asked.try_get_value().is_some_and(|(_, shown)| shown < number) {
-            self.asked.update_value(|(_, shown)| *shown = number);
-            self.comparison.set(comparison);
+    fn show(self, number: usize, Comparison { markup, distance }: Comparison) {
+        let is_latest = |comparing: &mut Comparing| {
+            comparing.shown = comparing.shown.max(number);
+            comparing.shown == number
+        };
+        if self.comparing.try_update_value(is_latest) == Some(true) {
+            self.markup.set(Arc::new(markup));
+            self.distance.set(distance);
         }
     }
 

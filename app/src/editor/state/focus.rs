@@ -2,10 +2,9 @@
 
 use emend_domain::correction::Fate;
 use leptos::prelude::*;
-use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use super::{Editor, StepId};
-use crate::editor::widgets::element;
+use crate::editor::widgets::{bring_into_view, element};
 
 impl Editor {
     pub fn card_id(step: StepId) -> String {
@@ -92,11 +91,7 @@ impl Editor {
             }
             let id = format!("#{}", Editor::card_id(step));
             let Some(card) = element(&id) else { return };
-            let options = ScrollIntoViewOptions::new();
-            options.set_block(ScrollLogicalPosition::Nearest);
-            element(&format!("{id} mark.found"))
-                .unwrap_or(card.clone())
-                .scroll_into_view_with_scroll_into_view_options(&options);
+            bring_into_view(element(&format!("{id} mark.found")).as_ref().unwrap_or(&card));
             if let Some(selectors) = focus {
                 let inner = selectors
                     .split('|')

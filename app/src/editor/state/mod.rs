@@ -2,7 +2,9 @@
 
 pub mod backup;
 mod field;
+mod flags;
 mod focus;
+mod rows;
 mod saver;
 mod search;
 mod submit;
@@ -12,20 +14,21 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use emend_domain::api::work::Handout;
-use emend_domain::correction::{Action, Draft, Layout, Place, Slot};
-use emend_domain::jobs::{CallCheck, Job};
+use emend_domain::correction::{Action, Draft, Layout, Place};
+
 use emend_domain::project::Editing;
 use emend_domain::{Correction, Fault, Field, Trace};
 pub use field::FieldState;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+pub use rows::Row;
 pub use saver::{Saver, Status};
 pub use search::fold_case;
 pub use summary::{Marks, Summary};
 
 use super::navigation::Navigator;
-use super::widgets::after;
-use super::worker;
+use super::widgets::{after, after_paint};
+
 use crate::client::boot;
 
 /// A step's index, or `None` for the final answer.
@@ -64,6 +67,8 @@ pub struct Editor {
     /// Why the last submission was refused.
     pub faults: RwSignal<Vec<Fault>>,
     pub error: RwSignal<Option<String>>,
+    leaving: StoredValue<bool>,
+    /// Leaving the trace takes long enough to show.
     pub busy: RwSignal<bool>,
     pub current: RwSignal<StepId>,
     pub query: RwSignal<String>,
@@ -99,6 +104,7 @@ impl Editor {
             flags: RwSignal::new(BTreeMap::new()),
             faults: RwSignal::new(Vec::new()),
             error: RwSignal::new(None),
+            leaving: StoredValue::new(false),
             busy: RwSignal::new(false),
             current: RwSignal::new(first),
             query: RwSignal::new(String::new()),
@@ -106,7 +112,7 @@ impl Editor {
             dialog: RwSignal::new(None),
             set_aside: StoredValue::new(Vec::new()),
         };
-        after(0, move || spawn_local(editor.check_original()));
+        after_paint(move || spawn_local(editor.check_original()));
         editor
     }
 
@@ -201,47 +207,5 @@ impl Editor {
 
     pub fn step_name(self, step: StepId) -> String {
         crate::ui::step_name(step, self.trace().steps.len())
-    }
-
-    /// One key for each row of the lists: even for a step, odd for a user's turn.
-    pub fn row_keys(self) -> Memo<Vec<usize>> {
-        let key = |slot: &Slot| match slot {
-            Slot::Step(place) => 2 * place.index,
-            Slot::Turn { index, .. } => 2 * index + 1,
-        };
-        Memo::new(move |_| self.layout.read().slots.iter().map(key).collect())
-    }
-
-    async fn check_original(self) {
-        let Some(trace) = self.is_open().then(|| self.trace()) else { return };
-        let calls = trace.steps.iter().enumerate().flat_map(|(step, of)| {
-            of.calls().into_iter().enumerate().map(move |(index, call)| ((step, index), call))
-        });
-        let mut flags = BTreeMap::new();
-        for (place, _) in calls.clone().filter(|(_, call)| call.arguments().as_str().is_some()) {
-            flags.insert(place, vec!["the arguments are not valid JSON".to_owned()]);
-        }
-        self.flags.set(flags.clone());
-        if trace.tools.is_empty() || calls.clone().next().is_none() {
-            return;
-        }
-        let (places, calls): (Vec<_>, Vec<_>) = calls
-            .map(|(place, call)| {
-                (place, emend_domain::Call::written(call.name(), call.arguments().clone()))
-            })
-            .unzip();
-        let checks: Vec<CallCheck> = worker::ask(&Job::Check { tools: trace.tools.clone(), calls })
-            .await
-            .unwrap_or_default();
-        for (place, check) in places.into_iter().zip(checks) {
-            if let CallCheck::Mismatch(causes) = check {
-                flags.entry(place).or_default().extend(causes);
-            }
-        }
-        self.flags.try_set(flags);
-    }
-
-    pub fn is_flagged(self, step: usize) -> bool {
-        self.flags.read().range((step, 0)..(step + 1, 0)).next().is_some()
     }
 }

@@ -228,9 +228,10 @@ impl Saver {
 
     async fn put(&self, save: &mut Save) -> Result<Saved, ApiError> {
         let path = trace_path(&self.trace.id, "/correction");
+        let onward = if save.submit { format!("{path}?next=true") } else { path.clone() };
         loop {
             save.base_revision = self.revision.get();
-            let stale = match client::send(Method::PUT, &path, save).await {
+            let stale = match client::send(Method::PUT, &onward, save).await {
                 Err(error) if error.status == 409 => error,
                 result => return result,
             };

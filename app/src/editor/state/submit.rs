@@ -13,6 +13,9 @@ use crate::editor::widgets::after;
 /// A second press within this many milliseconds was meant for the trace before.
 const DOUBLE_PRESS: f64 = 400.0;
 
+/// Until then the page stays as it is: a frame that dims the buttons would hold up the next trace.
+const BUSY_AFTER: u64 = 100;
+
 enum Way {
     Submit { accept_mismatch: bool },
     Skip,
@@ -57,7 +60,7 @@ impl Editor {
     fn leave(self, way: Way) {
         let saver = self.saver();
         let is_verdict = !matches!(way, Way::To(_));
-        if self.busy.get_untracked() || is_verdict && self.guard_left() > 1.0 && !saver.is_touched()
+        if self.leaving.get_value() || is_verdict && self.guard_left() > 1.0 && !saver.is_touched()
         {
             return;
         }
@@ -70,8 +73,13 @@ impl Editor {
         if is_verdict {
             self.navigator.last_press.set_value(js_sys::Date::now());
         }
-        self.busy.set(true);
-        self.error.set(None);
+        self.leaving.set_value(true);
+        after(BUSY_AFTER, move || {
+            _ = self.leaving.try_get_value().map(|still| self.busy.set(still))
+        });
+        if self.error.read_untracked().is_some() {
+            self.error.set(None);
+        }
         spawn_local(async move {
             let outcome = self.travel(way).await;
             if !self.is_open() {
@@ -91,6 +99,7 @@ impl Editor {
                 }),
                 Err(error) => self.error.set(Some(error.to_string())),
             }
+            self.leaving.set_value(false);
             self.busy.set(false);
         });
     }
@@ -107,7 +116,7 @@ impl Editor {
                     self.error.try_set(Some(saved.message.unwrap_or_else(|| typed_on.into())));
                     return Ok(false);
                 }
-                (Target::Next, None)
+                (saved.next.map_or(Target::Next, Target::Handed), None)
             }
             Way::Skip => {
                 saver.flush().await?;
@@ -128,7 +137,7 @@ impl Editor {
     fn show_faults(self) -> bool {
         let faults = self.find_faults();
         if let Some(fault) = faults.first() {
-            let target = if fault.cause.ends_with("reason") {
+            let target = if fault.asks_for_reason() {
                 "input.reason:placeholder-shown"
             } else {
                 ".invalid :is(textarea, select, input), textarea"

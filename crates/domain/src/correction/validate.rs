@@ -11,6 +11,8 @@ use crate::limits::FIELD_BYTES;
 use crate::trace::{CallPart, Role, TEXT};
 use crate::{Field, Json, Project, Trace};
 
+const NO_REASON: &str = "this project asks for a reason";
+
 /// Something wrong with a correction, and where.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -28,6 +30,10 @@ impl Fault {
 
     pub fn in_field(step_index: Option<usize>, field: &Field, cause: impl Into<String>) -> Fault {
         Fault { step_index, field: Some(field.clone()), cause: cause.into() }
+    }
+
+    pub fn asks_for_reason(&self) -> bool {
+        self.cause == NO_REASON
     }
 }
 
@@ -256,7 +262,6 @@ fn incomplete(corrected: &Corrected) -> Vec<Fault> {
 }
 
 fn unexplained(corrected: &Corrected) -> Vec<Fault> {
-    const CAUSE: &str = "this project asks for a reason";
     let keys = &corrected.original.keys;
     let edits = (corrected.edits.iter())
         .filter(|applied| {
@@ -264,7 +269,7 @@ fn unexplained(corrected: &Corrected) -> Vec<Fault> {
                 && applied.edit.field.role(keys) != Role::Result
                 && applied.edit.reason.trim().is_empty()
         })
-        .map(|applied| Fault::in_field(applied.edit.step_index, &applied.edit.field, CAUSE));
+        .map(|applied| Fault::in_field(applied.edit.step_index, &applied.edit.field, NO_REASON));
     let inserted: BTreeSet<_> =
         corrected.steps().filter(|step| step.inserted).map(|step| step.index).collect();
     let changes = (corrected.changes.iter())
@@ -274,6 +279,6 @@ fn unexplained(corrected: &Corrected) -> Vec<Fault> {
                     || change.op == Op::End
                     || !inserted.contains(&change.step_index))
         })
-        .map(|change| Fault::in_step(change.step_index, CAUSE));
+        .map(|change| Fault::in_step(change.step_index, NO_REASON));
     edits.chain(changes).collect()
 }

@@ -1,23 +1,11 @@
-//! The header and the space for a page: the part that is rendered on the server and hydrated.
+//! The bar above every page of a signed-in person.
 
 use leptos::prelude::*;
 
 use crate::{Boot, Page};
 
 #[component]
-pub fn App(boot: Boot, #[prop(optional)] content: Option<fn(Page) -> AnyView>) -> impl IntoView {
-    // Effects run only in the browser, and only after hydration.
-    let hydrated = RwSignal::new(false);
-    Effect::new(move || hydrated.set(true));
-    let page = boot.page;
-    view! {
-        <Header boot />
-        <div id="page">{move || content.filter(|_| hydrated.get()).map(|content| untrack(|| content(page)))}</div>
-    }
-}
-
-#[component]
-fn Header(boot: Boot) -> impl IntoView {
+pub fn Header(boot: Boot) -> impl IntoView {
     let Boot { page: current, base, me, project, .. } = boot;
     let link = |page: Page| {
         view! {
@@ -32,7 +20,6 @@ fn Header(boot: Boot) -> impl IntoView {
         <header class="top">
             <a class="brand" href=format!("{base}/")>"emend"</a>
             <bdi class="project">{project.name}</bdi>
-            <div id="page-tools"></div>
             <nav aria-label="Pages">{links}</nav>
             <form method="post" action=format!("{base}/sign-out")>
                 <bdi class="who">{me.name}</bdi>
