@@ -2,31 +2,24 @@
 
 use emend_domain::api::accounts::{Credential, Me};
 
-use super::{Db, Reader, by_key, variant};
+use super::{Db, Reader, variant};
 use crate::{Caller, Result, clock};
 
-#[derive(sqlx::FromRow)]
-struct Holder {
-    id: i64,
-    credential: i64,
-    name: String,
-    role: String,
-    browser_key: String,
-}
-
 /// The holder of each hash, if it still lets them in.
-pub async fn callers(db: impl Reader<'_>, hashes: &[Vec<u8>]) -> Result<Vec<Option<Caller>>> {
-    let query = sqlx::query(
-        "SELECT key, users.id, credentials.id AS credential, name, role, browser_key
+pub async fn callers(db: &mut Db, hashes: &[Vec<u8>]) -> Result<Vec<Option<Caller>>> {
+    let query = sqlx::query_scalar(
+        "SELECT json_group_array(json_array(key, users.id, credentials.id, name, role, browser_key))
          FROM jsonb_each($1) CROSS JOIN credentials ON hash = unhex(value) JOIN users ON users.id = user_id
          WHERE NOT disabled AND (expires_at IS NULL OR expires_at > $2)",
     );
     let wanted = serde_json::to_string(&Vec::from_iter(hashes.iter().map(hex::encode)))?;
-    let rows = query.bind(wanted).bind(clock::now()).fetch_all(db).await?;
-    let caller = |Holder { id, credential, name, role, browser_key }| {
-        Ok(Caller { id, credential, me: Me { name, role: variant(&role)?, key: browser_key } })
-    };
-    by_key(hashes.len(), rows)?.into_iter().map(|holder| holder.map(caller).transpose()).collect()
+    let json: String = query.bind(wanted).bind(clock::now()).fetch_one(db).await?;
+    let found: Vec<(usize, _, _, _, _, _)> = serde_json::from_str(&json)?;
+    let mut callers = vec![None; hashes.len()];
+    for (at, id, credential, name, role, key) in found {
+        callers[at] = Some(Caller { id, credential, me: Me { name, role, key } });
+    }
+    Ok(callers)
 }
 
 /// A session expires and a token does not.

@@ -33,10 +33,8 @@ use futures::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 use sqlx::migrate::MigrateError;
-use sqlx::sqlite::{
-    SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow, SqliteSynchronous,
-};
-use sqlx::{ConnectOptions, Connection, FromRow, Row, SqlitePool};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, SqlitePool};
 
 pub use locks::Serving;
 pub use sqlx::{SqliteConnection as Db, SqliteExecutor as Reader};
@@ -49,7 +47,6 @@ use writer::Writer;
 
 const FILE_NAME: &str = "emend.db";
 const READERS: u32 = 6;
-const LOOKUP_READERS: u32 = 2;
 
 pub struct Store {
     readers: SqlitePool,
@@ -70,13 +67,10 @@ impl Store {
         let db = (turnstile.pass(async || migrated(options.clone()).await).await)
             .map_err(|cause| Error::Storage(format!("{}: {cause}", path.display())))?;
         let options = options.read_only(true);
-        let pool = SqlitePoolOptions::new().test_before_acquire(false);
-        // Opened once and for all, so that a save reaches the writer even if the file has gone.
-        let lookups = pool.clone().min_connections(LOOKUP_READERS).max_connections(LOOKUP_READERS);
-        let lookups = lookups.idle_timeout(None).max_lifetime(None).connect_with(options.clone());
+        let pool = SqlitePoolOptions::new().max_connections(READERS).test_before_acquire(false);
         Ok(Store {
-            readers: pool.max_connections(READERS).connect_lazy_with(options),
-            lookups: Lookups::start(lookups.await?),
+            lookups: Lookups::start(&options).await?,
+            readers: pool.connect_lazy_with(options),
             writer: Writer::start(db, turnstile, OpenFiles::new(&path))?,
         })
     }
@@ -106,7 +100,7 @@ impl Store {
     /// The last connection to close folds the log into the database file, and only a writer can.
     pub async fn close(&self) {
         self.readers.close().await;
-        self.lookups.pool.close().await;
+        self.lookups.close().await;
         self.writer.close().await;
     }
 }
@@ -133,18 +127,6 @@ async fn migrated(options: SqliteConnectOptions) -> Result<Db> {
         MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
         error => Error::internal(error),
     })
-}
-
-/// Puts each row of a query over `jsonb_each` of `count` values in the place that its `key` names.
-fn by_key<T: for<'r> FromRow<'r, SqliteRow>>(
-    count: usize,
-    rows: Vec<SqliteRow>,
-) -> Result<Vec<Option<T>>> {
-    let mut found = Vec::from_iter((0..count).map(|_| None));
-    for row in rows {
-        found[row.try_get::<u32, _>("key")? as usize] = Some(T::from_row(&row)?);
-    }
-    Ok(found)
 }
 
 /// Reads an enum that is stored under its name in the API, such as a role or a verdict.

@@ -1,8 +1,9 @@
 //! One person's work on one trace: its revision, lease and skip note.
 
 use serde::{Deserialize, Deserializer};
+use sqlx::{FromRow, Row};
 
-use super::{Db, Reader, by_key};
+use super::Db;
 use crate::{Result, clock};
 
 /// A row of `work` as it stood when it was entered.
@@ -64,7 +65,7 @@ pub async fn end_lapsed_leases(db: &mut Db) -> Result<()> {
 }
 
 /// What a save is checked against.
-#[derive(sqlx::FromRow)]
+#[derive(FromRow)]
 pub struct Basis {
     pub trace_seq: i64,
     pub content_hash: String,
@@ -76,7 +77,7 @@ pub struct Basis {
 }
 
 /// For each trace's id and user's id.
-pub async fn bases(db: impl Reader<'_>, keys: &[(String, i64)]) -> Result<Vec<Option<Basis>>> {
+pub async fn bases(db: &mut Db, keys: &[(String, i64)]) -> Result<Vec<Option<Basis>>> {
     let query = sqlx::query(
         "SELECT key, seq AS trace_seq, content_hash, coalesce(work.revision, 0) AS revision,
                 correction AS submitted, body
@@ -85,7 +86,11 @@ pub async fn bases(db: impl Reader<'_>, keys: &[(String, i64)]) -> Result<Vec<Op
          LEFT JOIN work ON work.trace_seq = seq AND work.user_id = value ->> 1
          LEFT JOIN submissions ON submissions.id = submission_id",
     );
-    by_key(keys.len(), query.bind(serde_json::to_string(keys)?).fetch_all(db).await?)
+    let mut bases = Vec::from_iter(keys.iter().map(|_| None));
+    for row in query.bind(serde_json::to_string(keys)?).fetch_all(db).await? {
+        bases[row.try_get::<u32, _>("key")? as usize] = Some(Basis::from_row(&row)?);
+    }
+    Ok(bases)
 }
 
 pub async fn lease(db: &mut Db, work: &Work, until: Option<i64>) -> Result<()> {

@@ -1,13 +1,13 @@
 //! The one connection that writes. Writes that are waiting share a transaction, and so one sync
-//! to disk; each has a savepoint, so that it fails alone.
+//! to disk; each but the first has a savepoint, so that it fails alone.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use futures::FutureExt;
 use futures::future::{BoxFuture, LocalBoxFuture};
-use sqlx::Connection;
+use futures::{FutureExt, TryStreamExt};
+use sqlx::{Connection, Executor};
 use tokio::sync::oneshot;
 
 use super::Db;
@@ -123,9 +123,12 @@ async fn batch(
     let (committed, next) = loop {
         let outcome = AssertUnwindSafe(job.run(db)).catch_unwind().await;
         let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("a write panicked")));
-        // On a full disk SQLite may have rolled back the whole transaction, savepoint and all.
+        // The first fails with the whole transaction, which holds nothing else. On a full disk
+        // SQLite may have rolled that back for a later one too, savepoint and all.
         let lost = match &outcome {
-            Err(error) if execute(db, "ROLLBACK TO job").await.is_err() => Some(error.clone()),
+            Err(error) if ran.is_empty() || execute(db, "ROLLBACK TO job").await.is_err() => {
+                Some(error.clone())
+            }
             _ => None,
         };
         ran.push((job, outcome));
@@ -154,10 +157,11 @@ async fn batch(
 
 async fn begin(db: &mut Db, turnstile: &Turnstile, files: &OpenFiles) -> Result<()> {
     files.check_in_place()?;
-    turnstile.pass(async || execute(db, "BEGIN IMMEDIATE; SAVEPOINT job").await).await
+    turnstile.pass(async || execute(db, "BEGIN IMMEDIATE").await).await
 }
 
+/// Runs one statement. sqlx's `execute` would sleep a second time, to hear that no other follows.
 async fn execute(db: &mut Db, sql: &'static str) -> Result<()> {
-    sqlx::query(sql).execute(db).await?;
+    db.execute_many(sqlx::query(sql)).try_next().await?.ok_or(sqlx::Error::WorkerCrashed)?;
     Ok(())
 }
