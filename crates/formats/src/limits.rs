@@ -5,7 +5,7 @@ use emend_domain::trace::CALLS;
 use emend_domain::{Json, Trace};
 
 /// Keys and values in one record. Parsed, each takes some 50 to 120 bytes, however short its text.
-pub const VALUES: usize = 4_000_000;
+const VALUES: usize = 4_000_000;
 /// Items of the lists at the top of a record, which is where its steps or messages are.
 const LIST_ITEMS: usize = 100 * STEPS_PER_TRACE;
 
@@ -15,13 +15,25 @@ pub fn too_large() -> String {
 
 /// Tests the text of a record before it is parsed.
 pub fn check_text(text: &[u8]) -> Result<(), String> {
-    match text.len() {
-        len if len > TRACE_BYTES => Err(too_large()),
-        len if len > VALUES && count_values(text) > VALUES => {
-            Err(format!("it holds more than the limit of {VALUES} keys and values a trace"))
-        }
-        _ => Ok(()),
+    if text.len() > TRACE_BYTES { Err(too_large()) } else { check_values(text) }
+}
+
+/// Tests JSON or a Python literal before it is parsed.
+pub fn check_values(text: &[u8]) -> Result<(), String> {
+    match text.len() > VALUES && count_values(text, 0) > VALUES {
+        true => Err(format!("it holds more than the limit of {VALUES} keys and values a trace")),
+        false => Ok(()),
     }
+}
+
+/// Whether a reader may parse what a string holds. One with too many values stays text.
+pub fn may_parse(text: &str) -> bool {
+    check_values(text.as_bytes()).is_ok()
+}
+
+/// Whether each item of an object's lists has few enough values for a trace.
+pub fn items_fit(object: &[u8]) -> bool {
+    count_values(object, 2) <= VALUES
 }
 
 /// Spares the parsing of what has far too many steps.
@@ -34,24 +46,27 @@ pub fn check_list(items: usize) -> Result<(), String> {
     }
 }
 
-/// Counts the marks that come before a key or a value. Readers parse what strings hold too, so
-/// in a string the marks between brackets count.
-fn count_values(text: &[u8]) -> usize {
-    let (mut count, mut in_string, mut escaped, mut depth) = (0, false, false, 0usize);
-    for byte in text {
+/// Counts the marks that come before a key or a value, outside strings. What stands within the
+/// outermost `levels` is counted item by item, and the largest counts.
+fn count_values(text: &[u8], levels: usize) -> usize {
+    let (mut count, mut most, mut depth) = (0, 0, 0usize);
+    let (mut quote, mut escaped) = (None, false);
+    for &byte in text {
         match byte {
             _ if std::mem::take(&mut escaped) => {}
             b'\\' => escaped = true,
-            b'"' => (in_string, depth) = (!in_string, 0),
+            _ if quote.is_some() => quote = quote.filter(|quote| *quote != byte),
+            b'"' | b'\'' => quote = Some(byte),
             // The parser gives up here, and says why.
-            b'[' | b'{' if !in_string && depth > JSON_DEPTH => break,
+            b'[' | b'{' if depth > JSON_DEPTH => break,
             b'[' | b'{' | b'(' => (count, depth) = (count + 1, depth + 1),
             b']' | b'}' | b')' => depth = depth.saturating_sub(1),
-            b',' | b':' => count += usize::from(!in_string || depth > 0),
+            b',' if (1..=levels).contains(&depth) => (most, count) = (most.max(count), 0),
+            b',' | b':' => count += 1,
             _ => {}
         }
     }
-    count
+    most.max(count)
 }
 
 /// `bytes` is the length of the trace as JSON.

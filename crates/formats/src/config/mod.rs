@@ -2,11 +2,11 @@
 
 mod data;
 mod display;
+mod locate;
 mod schemes;
 mod starter;
 mod team;
 mod unused;
-mod value;
 mod yaml;
 
 use std::fs::File;
@@ -14,14 +14,14 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use emend_domain::{Config, Project};
+use encoding_rs_io::DecodeReaderBytes;
 
 pub use starter::{Starter, starter};
 
-use crate::decode::decoded;
 use yaml::{Document, Node, Table};
 
 /// Anything longer is a data file given by mistake.
-const CONFIG_BYTES: u64 = 4 << 20;
+const CONFIG_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Loaded {
@@ -46,23 +46,22 @@ pub fn load(path: &Path) -> Result<Loaded> {
     let unreadable = |error| ConfigError(format!("cannot read {}: {error}", path.display()));
     let text = read_text(path).map_err(unreadable)?;
     let absolute = std::path::absolute(path).map_err(unreadable)?;
-    let document = Document::parse(path.display().to_string(), &text)?;
+    let document = Document::parse(path.display().to_string(), text)?;
     let config = read(document.root().table()?, absolute.parent().unwrap_or(&absolute))?;
     Ok(Loaded { config, warnings: document.into_warnings() })
 }
 
 fn read_text(path: &Path) -> io::Result<String> {
     let mut text = Vec::new();
-    if decoded(File::open(path)?, None).take(CONFIG_BYTES + 1).read_to_end(&mut text)? as u64
-        > CONFIG_BYTES
-    {
+    DecodeReaderBytes::new(File::open(path)?).take(CONFIG_BYTES as u64).read_to_end(&mut text)?;
+    if text.len() == CONFIG_BYTES {
         return Err(io::Error::other(format!("it is over {} MB", CONFIG_BYTES >> 20)));
     }
-    String::from_utf8(text).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + memchr::memchr_iter(b'\n', valid).count();
+    let text = std::str::from_utf8(&text).map_err(|error| {
+        let line = 1 + memchr::memchr_iter(b'\n', &text[..error.valid_up_to()]).count();
         io::Error::other(format!("line {line} is not UTF-8; save it as UTF-8"))
-    })
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').into())
 }
 
 fn read(root: Table, beside: &Path) -> Result<Config> {

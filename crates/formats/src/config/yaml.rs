@@ -1,61 +1,96 @@
-//! Reads the values of a YAML document, with errors and warnings that name the line and the key.
+//! A YAML document whose every value can say on which line it stands.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
 use emend_diff::nearest;
+use serde_yaml::{Mapping, Value};
 
-use super::value::{self, Placed, Value};
+use super::locate::{Part, line_of};
 use super::{ConfigError, Result};
+
+/// The parser's time grows with the square of the open brackets, long after it is sure to fail.
+const OPEN_BRACKETS: usize = 1000;
 
 pub struct Document {
     file: String,
-    root: Placed,
-    warnings: RefCell<Vec<String>>,
-    /// The warnings without their lines, so that a key that recurs is named once.
-    warned: RefCell<HashSet<String>>,
+    text: String,
+    root: Value,
+    /// Each warning with the key it is about, so that a key that recurs is named once.
+    warnings: RefCell<Vec<(String, String)>>,
     /// The keys that the tables read so far take, each with its table's key.
-    homes: RefCell<BTreeSet<(&'static str, String)>>,
+    homes: RefCell<Vec<(&'static str, String)>>,
 }
 
 impl Document {
-    pub fn parse(file: String, text: &str) -> Result<Document> {
-        let root = value::parse(text)
-            .map_err(|(line, cause)| ConfigError(format!("{file}:{line}: {cause}")))?;
-        let (warnings, warned, homes) = Default::default();
-        Ok(Document { file, root, warnings, warned, homes })
+    pub fn parse(file: String, text: String) -> Result<Document> {
+        if let Some(line) = too_deep_at(&text) {
+            let cause = format!("more than {OPEN_BRACKETS} brackets are open");
+            return Err(ConfigError(format!("{file}:{line}: {cause}")));
+        }
+        let root = serde_yaml::from_str::<Value>(&text).and_then(|mut root| {
+            root.apply_merge()?;
+            Ok(root)
+        });
+        match root {
+            Ok(root) => {
+                let (warnings, homes) = Default::default();
+                Ok(Document { file, text, root, warnings, homes })
+            }
+            Err(error) => {
+                let line = error.location().map_or(1, |at| at.line());
+                Err(ConfigError(format!("{file}:{line}: not valid YAML: {error}")))
+            }
+        }
     }
 
     pub fn root(&self) -> Node<'_> {
-        let line = self.root.referenced.line().max(1);
-        Node { document: self, key: String::new(), line, value: &self.root.value }
+        Node { document: self, path: Vec::new(), value: &self.root }
     }
 
     pub fn into_warnings(self) -> Vec<String> {
-        self.warnings.into_inner()
+        self.warnings.into_inner().into_iter().map(|(_, warning)| warning).collect()
     }
+}
+
+fn too_deep_at(text: &str) -> Option<usize> {
+    let mut open = 0usize;
+    let is_too_deep = |line: &str| {
+        line.bytes().any(|byte| {
+            match byte {
+                b'[' | b'{' => open += 1,
+                b']' | b'}' => open = open.saturating_sub(1),
+                _ => {}
+            }
+            open > OPEN_BRACKETS
+        })
+    };
+    text.lines().position(is_too_deep).map(|index| index + 1)
 }
 
 #[derive(Clone)]
 pub struct Node<'a> {
     document: &'a Document,
-    /// The keys that lead to it, joined with dots.
-    key: String,
-    line: u64,
+    path: Vec<Part>,
     value: &'a Value,
 }
 
 impl<'a> Node<'a> {
-    fn member(&self, (name, member): &'a (Placed, Placed)) -> Node<'a> {
-        let (line, name) = (name.referenced.line(), name.value.scalar().unwrap_or_default());
-        let key = if self.key.is_empty() { name.into() } else { format!("{}.{name}", self.key) };
-        Node { document: self.document, key, line, value: &member.value }
+    fn child(&self, part: Part, value: &'a Value) -> Node<'a> {
+        Node { document: self.document, path: [&self.path[..], &[part]].concat(), value }
+    }
+
+    fn key(&self) -> String {
+        let keys = self.path.iter().filter_map(|part| match part {
+            Part::Key(key) => Some(key.as_str()),
+            Part::Index(_) => None,
+        });
+        keys.collect::<Vec<_>>().join(".")
     }
 
     fn message(&self, cause: impl fmt::Display) -> String {
-        let place = format!("{}:{}", self.document.file, self.line);
-        match self.key.as_str() {
+        let place = format!("{}:{}", self.document.file, line_of(&self.document.text, &self.path));
+        match self.key().as_str() {
             "" => format!("{place}: the config {cause}"),
             key => format!("{place}: `{key}` {cause}"),
         }
@@ -67,28 +102,29 @@ impl<'a> Node<'a> {
     }
 
     pub fn warn(&self, cause: impl fmt::Display) {
-        if self.document.warned.borrow_mut().insert(format!("{} {cause}", self.key)) {
-            self.document.warnings.borrow_mut().push(self.message(cause));
+        let subject = format!("{} {cause}", self.key());
+        let mut warnings = self.document.warnings.borrow_mut();
+        if warnings.iter().all(|(known, _)| *known != subject) {
+            warnings.push((subject, self.message(cause)));
         }
     }
 
     pub fn expected(&self, what: &str) -> ConfigError {
         let found = match self.value {
             Value::Null => "nothing".into(),
-            Value::Scalar(text) => format!("`{text}`"),
-            Value::List(_) => "a list".into(),
-            Value::Keys(_) => "a set of keys".into(),
+            Value::Sequence(_) => "a list".into(),
+            value => scalar(value).map_or("a set of keys".into(), |text| format!("`{text}`")),
         };
         self.error(format!("must be {what}, not {found}"))
     }
 
     pub fn text(&self) -> Result<String> {
-        self.value.scalar().map(String::from).ok_or_else(|| self.expected("text"))
+        scalar(self.value).ok_or_else(|| self.expected("text"))
     }
 
     /// Also YAML 1.1's `yes` and `no`, which Potato reads as truth values.
     pub fn flag(&self) -> Result<bool> {
-        match self.value.scalar().unwrap_or_default().to_lowercase().as_str() {
+        match scalar(self.value).unwrap_or_default().to_lowercase().as_str() {
             "true" | "yes" | "on" => Ok(true),
             "false" | "no" | "off" => Ok(false),
             _ => Err(self.expected("true or false")),
@@ -97,19 +133,15 @@ impl<'a> Node<'a> {
 
     /// A number that `allowed` accepts; `what` describes those.
     pub fn number<T: std::str::FromStr>(&self, what: &str, allowed: fn(&T) -> bool) -> Result<T> {
-        let number = self.value.scalar().and_then(|text| text.trim().parse().ok());
+        let number = scalar(self.value).and_then(|text| text.trim().parse().ok());
         number.filter(allowed).ok_or_else(|| self.expected(what))
     }
 
     /// One value stands for a list of one.
     pub fn items(&self) -> Vec<Node<'a>> {
         match self.value {
-            Value::List(items) => (items.iter())
-                .map(|item| Node {
-                    line: item.referenced.line(),
-                    value: &item.value,
-                    ..self.clone()
-                })
+            Value::Sequence(items) => (items.iter().enumerate())
+                .map(|(index, item)| self.child(Part::Index(index), item))
                 .collect(),
             _ => vec![self.clone()],
         }
@@ -120,24 +152,33 @@ impl<'a> Node<'a> {
     }
 
     pub fn table(&self) -> Result<Table<'a>> {
-        let Value::Keys(members) = self.value else { return Err(self.expected("a set of keys")) };
+        let members = self.value.as_mapping().ok_or_else(|| self.expected("a set of keys"))?;
         Ok(Table { node: self.clone(), members, asked: RefCell::default() })
     }
 
     /// The error for a value that is none of `choices`.
     pub fn not_one_of(&self, choices: &[&str]) -> ConfigError {
-        let value = self.value.scalar().unwrap_or_default();
-        match nearest(value, choices.iter().copied()) {
+        let value = scalar(self.value).unwrap_or_default();
+        match nearest(&value, choices.iter().copied()) {
             Some(choice) => self.error(format!("cannot be `{value}`; did you mean `{choice}`?")),
             None => self.expected(&format!("one of {}", choices.join(", "))),
         }
     }
 }
 
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Bool(flag) => Some(flag.to_string()),
+        _ => None,
+    }
+}
+
 /// A set of keys that remembers which were asked for, so that the others can be reported.
 pub struct Table<'a> {
     pub node: Node<'a>,
-    members: &'a [(Placed, Placed)],
+    members: &'a Mapping,
     asked: RefCell<Vec<&'static str>>,
 }
 
@@ -145,8 +186,8 @@ impl<'a> Table<'a> {
     /// A key with no value counts as absent.
     pub fn get(&self, key: &'static str) -> Option<Node<'a>> {
         self.asked.borrow_mut().push(key);
-        let member = self.members.iter().find(|(name, _)| name.value.scalar() == Some(key))?;
-        Some(self.node.member(member)).filter(|node| !matches!(node.value, Value::Null))
+        let value = self.members.get(key).filter(|value| !value.is_null())?;
+        Some(self.node.child(Part::Key(key.into()), value))
     }
 
     pub fn read<T>(
@@ -179,23 +220,25 @@ impl<'a> Table<'a> {
         })
     }
 
-    fn others(&self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
-        (self.members.iter())
-            .map(|member| (member.0.value.scalar().unwrap_or_default(), self.node.member(member)))
-            .filter(|(name, _)| !self.asked.borrow().contains(name))
+    fn others(&self) -> impl Iterator<Item = (String, Node<'a>)> {
+        let names =
+            self.members.iter().map(|(key, value)| (scalar(key).unwrap_or_default(), value));
+        names
+            .filter(|(name, _)| !self.asked.borrow().contains(&name.as_str()))
+            .map(|(name, value)| (name.clone(), self.node.child(Part::Key(name), value)))
     }
 
     /// Reports the keys that nobody asked for. Those in `potato` get a warning, and so does one
     /// that resembles nothing, as in Potato; a slip in a key that emend acts on is an error.
     pub fn finish(self, potato: &str) -> Result<()> {
-        let (here, mut homes) = (&self.node.key, self.node.document.homes.borrow_mut());
+        let (here, mut homes) = (self.node.key(), self.node.document.homes.borrow_mut());
         for (name, node) in self.others() {
             let asked = self.asked.borrow();
             let known = asked.iter().copied().chain(potato.split_whitespace());
-            match nearest(name, known) {
+            match nearest(&name, known) {
                 Some(key) if asked.contains(&key) => return Err(misspelt(&node, key)),
                 Some(key) if key == name => node.warn("is a Potato key that emend does not act on"),
-                _ => match homes.iter().find(|(key, home)| *key == name && home != here) {
+                _ => match homes.iter().find(|(key, home)| *key == name && *home != here) {
                     Some((_, home)) => {
                         node.warn(format!("is ignored here; emend reads it under `{home}`"))
                     }

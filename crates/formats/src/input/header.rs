@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use csv::{ByteRecord, ReaderBuilder};
 use emend_domain::config::Mapping;
+use itertools::Itertools;
 
-use crate::readers::row_columns;
+use crate::readers::{Reader, RowKind, row_columns};
 
 const SEPARATORS: [u8; 4] = [b',', b'\t', b';', b'|'];
 const TITLE_ROWS: usize = 30;
@@ -23,6 +24,33 @@ pub struct Header {
     pub names: Vec<String>,
     /// Whether it names a column that emend looks for.
     pub is_familiar: bool,
+}
+
+/// Names for a table of steps or messages whose columns are typed as words, such as `Trace ID`.
+pub struct Respelling {
+    pub names: Vec<String>,
+    /// The rows can be read without it, and need it only if this column names several traces.
+    pub only_for: Option<usize>,
+}
+
+impl Header {
+    /// Names are part of a trace, and so of its id and hash: they stay as typed wherever the rows
+    /// can be read and told apart under them.
+    pub fn respelling(&self, reader: &Reader) -> Option<Respelling> {
+        let names = respelt(self.names.clone(), row_columns(reader.mapping()));
+        if self.is_familiar || !names.iter().filter(|name| !name.is_empty()).all_unique() {
+            return None;
+        }
+        let RowKind::Piece { id } = reader.row_kind(&names) else { return None };
+        let has_trace_id = id.is_some_and(|id| names[id] != reader.mapping().id_key);
+        let only_for = match reader.row_kind(&self.names) {
+            RowKind::Unknown => None,
+            RowKind::Trace if has_trace_id => None,
+            RowKind::Piece { id: None } => Some(id?),
+            RowKind::Trace | RowKind::Piece { .. } => return None,
+        };
+        Some(Respelling { names, only_for })
+    }
 }
 
 pub fn rows(separator: u8) -> ReaderBuilder {
@@ -50,17 +78,12 @@ fn candidate(separator: u8, row: usize, cells: &ByteRecord, mapping: &Mapping) -
         return None;
     }
     let runs = || RUN_COLUMNS.into_iter().chain([mapping.steps_key.as_str()]);
-    let of_traces = (runs().chain(PROSE_COLUMNS).chain(["tools", "system"]))
+    let known = (runs().chain(PROSE_COLUMNS).chain(["tools", "system"]))
         .chain([&mapping.id_key, &mapping.final_answer_key].map(String::as_str))
         .chain(mapping.text_key.as_deref());
     let names = cells.iter().map(|cell| String::from_utf8_lossy(cell).trim().into()).collect();
-    let names = respelt(names, of_traces);
+    let names = respelt(names, known);
     let is_familiar = runs().any(|run| names.iter().any(|name| name == run));
-    let has_rows = |names: &[String]| {
-        names.iter().any(|name| *name == mapping.step_text_key || name == "role")
-    };
-    let of_rows = respelt(names.clone(), row_columns(mapping));
-    let names = if !is_familiar && has_rows(&of_rows) { of_rows } else { names };
     Some(Header { separator, row, names, is_familiar })
 }
 

@@ -26,8 +26,8 @@ static THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
 pub struct Pipeline<'a> {
     pub reader: Reader,
     collector: Option<Collector>,
-    /// Each with its line and its size.
-    waiting: Vec<(usize, Record, usize)>,
+    /// Each with its line.
+    waiting: Vec<(usize, Record)>,
     waiting_bytes: usize,
     sink: Sink<'a>,
     sent_any: bool,
@@ -60,7 +60,7 @@ impl Pipeline<'_> {
 
     /// `bytes` is roughly what the record takes in memory.
     pub fn push(&mut self, line: usize, record: Record, bytes: usize) -> io::Result<()> {
-        self.waiting.push((line, record, bytes));
+        self.waiting.push((line, record));
         self.waiting_bytes += bytes;
         if self.waiting_bytes >= BATCH_BYTES || self.waiting.len() >= BATCH_RECORDS {
             self.convert()?;
@@ -100,8 +100,8 @@ impl Pipeline<'_> {
 
     fn convert(&mut self) -> io::Result<()> {
         let reader = &self.reader;
-        let read = |(line, record, bytes): (usize, Record, usize)| {
-            let Reading { outcomes, pieces } = record.read(line, bytes, reader);
+        let read = |(line, record): (usize, Record)| {
+            let Reading { outcomes, pieces } = record.read(line, reader);
             (outcomes.into_iter().map(Entry::admit).collect::<Batch>(), pieces)
         };
         let (items, pieces): (Vec<_>, Vec<_>) = match std::mem::take(&mut self.waiting_bytes) {

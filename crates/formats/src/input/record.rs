@@ -4,7 +4,7 @@ use emend_domain::Json;
 use emend_domain::json::JsonError;
 
 use super::{Problem, table};
-use crate::limits::{VALUES, check_text};
+use crate::limits::check_text;
 use crate::readers::{Gathered, Outcome, Reader, Reading, Rewrap};
 
 pub const NOT_UTF8: &str =
@@ -31,20 +31,21 @@ pub enum Record {
 pub enum Place {
     Alone,
     InList(Rewrap),
-    /// It holds the wrapper's keys before or after that list.
-    BesideList,
+    /// It holds the wrapper's keys before or after that list. Those after come with its start.
+    BesideList(Json),
 }
 
 impl Record {
-    /// `bytes` is roughly what the record takes in memory.
-    pub fn read(self, line: usize, bytes: usize, reader: &Reader) -> Reading {
+    pub fn read(self, line: usize, reader: &Reader) -> Reading {
         let here = |cause| Problem { line, cause };
         let reading = match self {
             Record::Json { bytes, column, place } => match (json(&bytes, column), place) {
                 (Err(fault), _) => Err(Problem { line: line + fault.line - 1, ..fault }),
                 (Ok(value), Place::Alone) => Ok(reader.read(line, value)),
                 (Ok(value), Place::InList(rewrap)) => Ok(reader.read(line, rewrap(value))),
-                (Ok(value), Place::BesideList) => Ok(reader.read_beside_list(line, value)),
+                (Ok(value), Place::BesideList(start)) => {
+                    Ok(reader.read_beside_list(line, start, value))
+                }
             },
             Record::Member(name, bytes) => check_text(&bytes)
                 .map_err(|cause| format!("{name}: {cause}"))
@@ -55,10 +56,7 @@ impl Record {
                 .map(|value| reader.read(line, value))
                 .map_err(here),
             Record::Row(row) => {
-                let text = if bytes > VALUES { row.to_string() } else { String::new() };
-                let row =
-                    check_text(text.as_bytes()).and_then(|()| table::unpack(row, reader.mapping()));
-                row.map(|row| reader.read(line, row)).map_err(here)
+                table::unpack(row, reader.mapping()).map(|row| reader.read(line, row)).map_err(here)
             }
             Record::Gathered(gathered) => Ok(reader.read_gathered(gathered)),
             Record::Refused(cause) => Err(here(cause)),

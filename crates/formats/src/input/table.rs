@@ -5,13 +5,18 @@ use std::io::{self, Read};
 
 use csv::ByteRecord;
 use emend_domain::config::Mapping;
+use emend_domain::limits::{STEPS_PER_TRACE, TRACE_BYTES};
 use emend_domain::{Json, Object};
 use itertools::Itertools;
 
 use super::budget::Budgeted;
-use super::header::{self, Header, PROSE_COLUMNS, RUN_COLUMNS};
+use super::header::{self, Header, PROSE_COLUMNS, RUN_COLUMNS, Respelling};
 use super::pipeline::Pipeline;
 use super::record::{NOT_UTF8, Record};
+use crate::limits::check_values;
+
+/// More than one trace has, even with several messages to a step.
+const HELD_ROWS: usize = 10 * STEPS_PER_TRACE;
 
 /// `head` is the start of `source`.
 pub fn read(
@@ -34,6 +39,18 @@ pub fn read(
     let counted = usize::from(head.get(rows.position().byte() as usize - 1) == Some(&b'\n'));
     let is_spaced = header_cells.iter().any(|name| name.starts_with(b" "))
         && header_cells.iter().skip(1).all(|name| name.starts_with(b" "));
+    let (mut names, mut undecided) = (header.names.clone(), None);
+    match header.respelling(&pipeline.reader) {
+        Some(Respelling { names: usual, only_for: None }) => names = usual,
+        Some(Respelling { names, only_for: Some(id) }) => undecided = Some((names, id)),
+        None => {}
+    }
+    let mut push = |names: &[String], line, cells: &ByteRecord| {
+        let record = row(names, cells, is_spaced).map_or_else(Record::Refused, Record::Row);
+        pipeline.push(line, record, cells.as_slice().len())
+    };
+    // Rows wait while they may all be of one trace.
+    let (mut held, mut held_bytes) = (Vec::<(usize, ByteRecord)>::new(), 0);
     while rows.read_byte_record(&mut cells)? {
         spent.set(0);
         if cells == header_cells || cells.as_slice().trim_ascii().is_empty() {
@@ -42,11 +59,23 @@ pub fn read(
         let inner_lines = memchr::memchr_iter(b'\n', cells.as_slice()).count();
         let line = (rows.position().line() as usize).saturating_sub(inner_lines + counted);
         let line = line.max(cells.position().map_or(1, |start| start.line() as usize));
-        let record =
-            row(&header.names, &cells, is_spaced).map_or_else(Record::Refused, Record::Row);
-        pipeline.push(line, record, cells.as_slice().len())?;
+        if let Some((usual, _)) = undecided.take_if(|(_, id)| {
+            let id = |cells| ByteRecord::get(cells, *id).filter(|id| !id.is_empty());
+            let first = held.first().and_then(|(_, first)| id(first));
+            let is_another = !held.is_empty() && id(&cells).is_some_and(|id| Some(id) != first);
+            is_another || held.len() > HELD_ROWS || held_bytes > TRACE_BYTES
+        }) {
+            names = usual;
+            held.drain(..).try_for_each(|(line, cells)| push(&names, line, &cells))?;
+        }
+        if undecided.is_some() {
+            held_bytes += cells.as_slice().len() + cells.len() * size_of::<usize>();
+            held.push((line, cells.iter().collect()));
+        } else {
+            push(&names, line, &cells)?;
+        }
     }
-    Ok(())
+    held.iter().try_for_each(|(line, cells)| push(&names, *line, cells))
 }
 
 /// `is_spaced`: the table has a space after each separator, which is no part of the cell.
@@ -78,6 +107,11 @@ pub fn unpack(mut row: Json, mapping: &Mapping) -> Result<Json, String> {
         let is_run = *name == mapping.steps_key || RUN_COLUMNS.contains(&name.as_str());
         if is_prose && !is_run || !text.starts_with(['[', '{']) {
             continue;
+        }
+        match check_values(text.as_bytes()) {
+            Ok(()) => {}
+            Err(cause) if is_run => return Err(cause),
+            Err(_) => continue,
         }
         match Json::parse_lenient(text).or_else(|error| Json::parse_python(text).ok_or(error)) {
             Ok(value) => *cell = value,

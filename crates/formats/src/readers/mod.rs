@@ -18,7 +18,7 @@ use emend_domain::config::Mapping;
 use emend_domain::{Json, Trace};
 
 pub use collector::{Collector, Gathered, Piece};
-pub use rows::row_columns;
+pub use rows::{RowKind, row_columns};
 pub use text::react::is_text_trace;
 pub use wrappers::Rewrap;
 

@@ -1,5 +1,6 @@
 //! Tells the user how to map a record that is in no known format.
 
+use crate::limits::check_values;
 use emend_domain::Json;
 use emend_domain::config::Mapping;
 
@@ -18,6 +19,9 @@ pub fn explain(record: &Json, mapping: &Mapping) -> String {
     };
     if let Some(steps) = object.get(&mapping.steps_key).filter(|steps| !steps.is_null()) {
         let broken = steps.as_str().filter(|text| text.starts_with('['));
+        if let Some(cause) = broken.and_then(|text| check_values(text.as_bytes()).err()) {
+            return cause;
+        }
         if let Some(error) = broken.and_then(|text| Json::parse_lenient(text).err()) {
             return format!("`{}` is not a list of steps: {error}", mapping.steps_key);
         }

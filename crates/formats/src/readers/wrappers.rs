@@ -38,16 +38,37 @@ impl Reader {
             return Some(Arc::new(rewrap));
         }
         match (self.identify(&sample).map(|(format, _)| format.name), key) {
-            (None, _) if KEYS.contains(&key) && self.is_wrapped(list) => Some(Arc::new(|it| it)),
+            // The first item may be a bad one, which is then reported like any other.
+            (None, _) if KEYS.contains(&key) && self.recognise(list).is_none() => {
+                Some(Arc::new(|it| it))
+            }
             (Some("tau-bench"), "simulations") => tau_bench::rewrapper(sample),
             (Some("inspect-ai"), "samples") => Some(inspect_ai::rewrapper(sample)),
             _ => None,
         }
     }
 
-    /// Reads the keys that stand before or after the list of such a record.
-    pub fn read_beside_list(&self, line: usize, mut keys: Json) -> Reading {
+    /// Whether `sample` starts a wrapper whose items need keys that are yet to come.
+    pub fn is_wrapper_read_whole(&self, sample: &Json) -> bool {
+        let last = sample.as_object().and_then(|sample| sample.iter().last());
+        last.is_some_and(|(key, _)| ["simulations", "samples"].contains(&key))
+            && self.identify(sample).is_none_or(|(format, _)| format.name == "tau-bench")
+    }
+
+    /// Reads the keys that stand before or after the list of such a record. Those after come with
+    /// the `sample`, since only they may show that it was a trace after all.
+    pub fn read_beside_list(&self, line: usize, mut sample: Json, mut keys: Json) -> Reading {
         let mut reading = Reading::default();
+        let was_wrapper = self.identify(&sample).is_none();
+        if let (Json::Object(start), Json::Object(end)) = (&mut sample, &keys) {
+            start.0.extend(end.0.iter().cloned());
+        }
+        if was_wrapper && self.identify(&sample).is_some() {
+            let cause = "the object that ends here is itself a trace, and too large to be loaded; \
+                only the items of its longest list were read, as traces of their own";
+            reading.add(line, vec![Err(cause.into())]);
+            return reading;
+        }
         self.sort_wrapped(line, &mut keys, &mut reading);
         reading
     }

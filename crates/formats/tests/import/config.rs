@@ -198,16 +198,27 @@ no, 007, 1_000, 1.0, .inf
 }
 
 #[test]
-fn a_config_that_would_unfold_without_bound_is_refused() {
-    let uses = format!("\nb: [{}]", "*a,".repeat(3000));
-    let many_values = format!("a: &a [{}]{uses}", "1,".repeat(3000));
-    let much_text = format!("a: &a {}{uses}", "x".repeat(100_000));
-    for yaml in [many_values, much_text] {
-        let message = load(format!("{SCHEME}{yaml}")).unwrap_err();
-        assert!(message.contains(": too large or too deeply nested for a config"), "{message}");
+fn yaml_is_read_as_libyaml_reads_it() {
+    let cases: [(&[u8], &[&str]); 6] = [
+        (b"[+, -]", &["+", "-"]),
+        (b"[\"a\"# comment\n      , b]", &["a", "b"]),
+        (b"[\n\ta,\n\tb]", &["a", "b"]),
+        (b"[!!timestamp 2020-01-01, b]", &["2020-01-01", "b"]),
+        (b"[a, b] # caf\xe9", &["a", "b"]),
+        (b"[0.00001, 1.50]", &["0.00001", "1.5"]),
+    ];
+    let start = format!("\u{feff}{SCHEME}  - annotation_type: radio\n    name: a\n    labels: ");
+    for (written, expected) in cases {
+        let project = load([start.as_bytes(), written].concat()).unwrap().config.project;
+        let labels = project.questions[0].labels.iter().map(|label| &*label.name);
+        assert_eq!(Vec::from_iter(labels), expected);
     }
+}
+
+#[test]
+fn endless_nesting_is_refused() {
     let message = load(format!("{SCHEME}a: {}", "[".repeat(1 << 20))).unwrap_err();
-    assert!(message.starts_with("config.yaml:4: not valid YAML: recursion limit"), "{message}");
+    assert_eq!(message, "config.yaml:4: more than 1000 brackets are open");
 }
 
 #[test]

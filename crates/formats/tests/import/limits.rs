@@ -38,7 +38,7 @@ fn nesting() {
 }
 
 #[test]
-fn values_however_they_are_nested_or_quoted() {
+fn values_however_they_are_nested() {
     let list = format!("[[{}1]]", "1,".repeat(4_000_000));
     let half =
         format!(r#"{{"role": "user", "content": "Hi", "x": [[{}1]]}}"#, "1,".repeat(2_000_000));
@@ -48,11 +48,21 @@ fn values_however_they_are_nested_or_quoted() {
         format!(r#"{{"steps": "{list}"}}"#),
         format!("{half}\n{half}"),
         format!("task\tsteps\nGo.\t{list}"),
-        format!("Thought: Go.\nAction: f\nAction Input: {{\"a\": {list}}}"),
     ];
     for file in files {
         assert!(read(&file).problem().contains(refusal), "{file:.40}");
     }
-    let table = format!(r#"{{"steps": ["ls"], "x": "{}"}}"#, ",".repeat(4_000_001));
-    assert_eq!(outcome(table), Ok(()));
+}
+
+#[test]
+fn what_strings_hold_does_not_count_as_values() {
+    let step = format!(r#"{{"action": "ls", "observation": "[{}1]"}}"#, "1,".repeat(41_000));
+    assert_eq!(outcome(format!(r#"{{"steps": [{}]}}"#, vec![step; 100].join(","))), Ok(()));
+
+    let list = format!("[{}1]", "1,".repeat(4_000_000));
+    let found = read(format!("task\tsteps\tx\nGo.\t['ls']\t{list}"));
+    assert!(found.traces[0].metadata.get("x").unwrap().as_str() == Some(&list));
+    let found = read(format!("Thought: Go.\nAction: f\nAction Input: {{\"a\": {list}}}"));
+    let arguments = &found.traces[0].steps[0].0["tool_calls"][0]["arguments"];
+    assert!(arguments.as_str() == Some(&format!("{{\"a\": {list}}}")), "{:.80}", arguments.text());
 }

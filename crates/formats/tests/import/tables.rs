@@ -80,3 +80,28 @@ fn rows_of_steps_are_grouped_and_ordered_however_the_header_is_typed() {
     let found = read("Conversation ID,Role,Content\na,user,One\nb,user,Two\na,assistant,Ho\n");
     assert_eq!(Vec::from_iter(found.traces.iter().map(|trace| &trace.task)), ["One", "Two"]);
 }
+
+#[test]
+fn a_header_stays_as_typed_where_its_rows_can_be_told_apart() {
+    let messages = "a,1,user,One\na,2,assistant,Ho\n";
+    let steps = "a,1,Hm,ls,x\na,2,So,pwd,/\n";
+    let tables = [
+        ("conversation_id,Turn,role,content", messages),
+        ("Conversation ID,Turn,role,content", messages),
+        ("trace_id,Step,thought,action,observation", steps),
+        ("Trace ID,Step,thought,action,observation", steps),
+        ("trace_id,Run ID,Thought,action,observation", steps),
+        ("id,task,Role,Content,final_answer", "a,Go.,cook,soup,Done.\n"),
+    ];
+    for (header, rows) in tables {
+        let as_json = rows.lines().map(|row| {
+            let cells = header.split(',').zip(row.split(','));
+            let members = cells.map(|(name, cell)| format!("{name:?}: {cell:?}"));
+            format!("{{{}}}\n", Vec::from_iter(members).join(","))
+        });
+        let found = read(format!("{header}\n{rows}"));
+        assert_eq!((found.traces.len(), &found), (1, &read(String::from_iter(as_json))));
+    }
+    let found = read(format!("Trace ID,Step,thought,action,observation\n{steps}b,1,Hm,id,0\n"));
+    assert_eq!((found.ids(), found.traces[0].steps.len()), (vec!["a", "b"], 2));
+}

@@ -71,3 +71,40 @@ fn a_large_object_that_is_no_known_wrapper_is_refused_with_the_way_out() {
         "1: it holds more than the limit of 4000000 keys and values a trace; if it wraps many traces, save them as JSONL or as a top-level array"
     );
 }
+
+#[test]
+fn a_bad_first_item_is_reported_and_the_others_load() {
+    let (a, b) = (record("a"), record("b"));
+    for bad in [r#"{"note": 1}"#, "null", "[1]"] {
+        let wrapper = format!(r#"{{"data": [{bad}, {a},@{b}]}}"#);
+        let found = read(large(&wrapper));
+        assert_eq!((found.ids(), found.problems.len()), (vec!["a", "b"], 1), "{found:?}");
+        assert_eq!(found, read(wrapper.replace('@', "")));
+    }
+}
+
+#[test]
+fn a_large_trace_that_starts_like_a_wrapper_is_reported() {
+    let (a, b) = (record("a"), record("b"));
+    for end in [r#""steps": ["ls"]"#, r#""messages": [{"role": "user", "content": "Hi"}]"#] {
+        let trace = format!(r#"{{"id": "main", "task": "Go.", "runs": [{a},@{b}], {end}}}"#);
+        assert_eq!(read(trace.replace('@', "")).ids(), ["main"]);
+        let found = read(large(&trace));
+        assert!(found.problem().starts_with("1: the object that ends here is itself a trace"));
+    }
+}
+
+#[test]
+fn only_the_items_of_a_wrapper_are_held_to_the_limit_of_values() {
+    let chat =
+        format!(r#"[{{"role": "user", "content": "Hi", "x": [[{}1]]}}]"#, "1,".repeat(2_000_000));
+    let run = |id| format!(r#"{{"id": "{id}", "task_id": 1, "messages": {chat}}}"#);
+    let (a, b) = (run("a"), run("b"));
+    for wrapper in [
+        format!(r#"{{"data": [{chat}, {chat}]}}"#),
+        format!(r#"{{"info": {{}}, "simulations": [{a}, {b}], "tasks": [{{"id": 1}}]}}"#),
+    ] {
+        let found = read(wrapper);
+        assert_eq!((found.traces.len(), found.problems), (2, vec![]));
+    }
+}

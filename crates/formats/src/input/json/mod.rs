@@ -11,11 +11,14 @@ use emend_domain::limits::TRACE_BYTES;
 
 use super::pipeline::Pipeline;
 use super::record::{Place, Record};
-use crate::limits::{check_list, check_text, too_large};
+use crate::limits::{check_list, check_text, items_fit, too_large};
+use crate::readers::Rewrap;
 use window::{Reach, Shape, Window};
 
 /// An array of OTLP batches has the most: itself, resources, scopes and spans.
 const OPEN_LISTS: usize = 4;
+/// How far into a list a record must start, for it to be a list of records.
+const FIRST_RECORD_BYTES: usize = 1024;
 const WAY_OUT: &str = "if it wraps many traces, save them as JSONL or as a top-level array";
 
 /// `head` is the start of `source`.
@@ -26,11 +29,13 @@ pub fn read(head: &[u8], source: impl Read, pipeline: &mut Pipeline) -> io::Resu
         match (first, cutter.lists.last()) {
             (b'[', None) if !arrays_are_records => {
                 cutter.text.advance(1);
-                cutter.lists.push(Place::Alone);
+                cutter.lists.push((Place::Alone, Json::Null));
                 cutter.pipeline.end_group()?;
             }
             (b']', Some(_)) => cutter.close_list()?,
-            (_, list) => cutter.record(first, list.cloned().unwrap_or(Place::Alone))?,
+            (_, list) => {
+                cutter.record(first, list.map_or(Place::Alone, |(place, _)| place.clone()))?
+            }
         }
     }
     match cutter.lists.is_empty() {
@@ -50,8 +55,9 @@ fn has_an_array_a_line(head: &[u8]) -> bool {
 struct Cutter<'a, 'b, R> {
     text: Window<R>,
     pipeline: &'a mut Pipeline<'b>,
-    /// For each list that is being read an item at a time, the place of its items.
-    lists: Vec<Place>,
+    /// For each list that is being read an item at a time, the place of its items, and the start
+    /// of the object around it.
+    lists: Vec<(Place, Json)>,
 }
 
 impl<R: Read> Cutter<'_, '_, R> {
@@ -73,12 +79,21 @@ impl<R: Read> Cutter<'_, '_, R> {
             Shape::Broken => (Ok(()), None),
         };
         if let (Err(cause), b'{') = (&mut fits, first) {
-            if let Some(list) = list
-                && self.open_list(list)?
-            {
-                return Ok(());
-            }
             *cause = format!("{cause}; {WAY_OUT}");
+            if let Some(list) = list
+                && let Some(sample) = self.sample(list)?
+            {
+                if let Some(rewrap) = self.pipeline.reader.rewrapper(sample.clone()) {
+                    return self.open_list(list, rewrap, sample);
+                }
+                if let Shape::Whole { end, items, .. } = shape
+                    && end <= TRACE_BYTES
+                    && self.pipeline.reader.is_wrapper_read_whole(&sample)
+                    && items_fit(&self.text.rest()[..end])
+                {
+                    fits = check_list(items);
+                }
+            }
         }
         if matches!(shape, Shape::Unfinished { .. }) {
             shape = self.text.scan(0, Reach::End)?;
@@ -106,41 +121,52 @@ impl<R: Read> Cutter<'_, '_, R> {
         Ok(())
     }
 
-    /// Steps into the current record's list at `start`, if the record is only a wrapper around it.
-    fn open_list(&mut self, start: usize) -> io::Result<bool> {
+    /// The current record up to the first item of its list at `start`, if that may list records.
+    fn sample(&mut self, start: usize) -> io::Result<Option<Json>> {
         let inside = start + 1;
-        let is_record = self.text.rest()[inside..].trim_ascii_start().starts_with(b"{");
-        if !is_record || self.lists.len() == OPEN_LISTS {
-            return Ok(false);
-        }
-        let first_end = match self.text.scan(inside, Reach::Limit)? {
-            Shape::Whole { end, .. } if check_text(&self.text.rest()[..end]).is_ok() => end,
-            _ => inside,
+        let items = self.text.rest()[inside..].trim_ascii_start();
+        let bracket = items.iter().take(FIRST_RECORD_BYTES).position(|byte| b"{[".contains(byte));
+        let first_end = match bracket.filter(|_| self.lists.len() < OPEN_LISTS) {
+            None => return Ok(None),
+            Some(0) => match self.text.scan(inside, Reach::Limit)? {
+                Shape::Whole { end, .. } => end,
+                _ => inside,
+            },
+            Some(_) => inside,
         };
-        let closed = |end: usize| [&self.text.rest()[..end], b"]}"].concat();
-        let sample = String::from_utf8(closed(first_end)).ok();
-        let sample = sample.filter(|sample| check_text(sample.as_bytes()).is_ok());
-        let sample = sample.and_then(|sample| Json::parse_lenient(&sample).ok());
-        let Some(rewrap) = sample.and_then(|sample| self.pipeline.reader.rewrapper(sample)) else {
-            return Ok(false);
-        };
-        let (bytes, column) = (closed(inside), self.text.column);
-        let before = Record::Json { bytes, column, place: Place::BesideList };
+        Ok([first_end, inside].into_iter().find_map(|end| {
+            check_text(&self.text.rest()[..end]).ok()?;
+            Json::parse_lenient(std::str::from_utf8(&self.closed(end)).ok()?).ok()
+        }))
+    }
+
+    /// The current record, cut off at `end` in one of its lists.
+    fn closed(&self, end: usize) -> Vec<u8> {
+        [&self.text.rest()[..end], b"]}"].concat()
+    }
+
+    /// Steps into the list at `start`, around which the current record is only a wrapper.
+    fn open_list(&mut self, start: usize, rewrap: Rewrap, sample: Json) -> io::Result<()> {
+        let inside = start + 1;
+        let (bytes, column) = (self.closed(inside), self.text.column);
+        let before = Record::Json { bytes, column, place: Place::BesideList(Json::Null) };
         self.pipeline.push(self.text.line, before, inside)?;
         self.text.advance(inside);
-        self.lists.push(Place::InList(rewrap));
-        Ok(true)
+        self.lists.push((Place::InList(rewrap), sample));
+        Ok(())
     }
 
     fn close_list(&mut self) -> io::Result<()> {
         self.text.advance(1);
-        let Some(Place::InList(_)) = self.lists.pop() else { return self.pipeline.end_group() };
+        let Some((Place::InList(_), sample)) = self.lists.pop() else {
+            return self.pipeline.end_group();
+        };
         match self.text.next_start()? {
             None => Err(self.cut_off("object")),
             Some(_) => {
                 // The wrapper's other keys make an object of their own.
                 self.text.prepend(b'{');
-                self.record(b'{', Place::BesideList)
+                self.record(b'{', Place::BesideList(sample))
             }
         }
     }

@@ -3,6 +3,7 @@
 use emend_domain::{Json, Object};
 
 use super::{Content, Extra, Fields, parts};
+use crate::limits::may_parse;
 
 #[derive(Debug, Default)]
 pub struct Call {
@@ -31,10 +32,11 @@ impl Call {
         let arguments = match arguments {
             Json::Object(_) => arguments,
             blank if blank.is_null() || blank.as_str() == Some("") => Object::default().into(),
-            Json::String(text) => match Json::parse(&text) {
+            Json::String(text) if may_parse(&text) => match Json::parse(&text) {
                 Ok(object @ Json::Object(_)) => object,
                 _ => text.into(),
             },
+            Json::String(_) => arguments,
             other => other.spaced().into(),
         };
         Call { id, name: Some(name), arguments, ..Call::default() }

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use emend_domain::{Json, Object};
 
+use crate::limits::may_parse;
+
 /// Null counts as missing throughout, since tables fill in every column.
 pub trait Fields: Sized {
     fn has(&self, key: &str) -> bool;
@@ -138,8 +140,8 @@ impl Fields for Json {
 
     fn decoded(self) -> Json {
         match self.as_str().filter(|text| text.trim_start().starts_with(['[', '{', '"'])) {
-            Some(text) => Json::parse_lenient(text).unwrap_or(self),
-            None => self,
+            Some(text) if may_parse(text) => Json::parse_lenient(text).unwrap_or(self),
+            _ => self,
         }
     }
 }

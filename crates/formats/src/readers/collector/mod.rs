@@ -9,7 +9,7 @@ use std::io;
 use emend_domain::Json;
 use emend_domain::limits::TRACE_BYTES;
 
-use super::events::{self, Skipped};
+use super::events::{self, Session, Skipped};
 use super::format::{FORMATS, Format};
 use super::rows::in_order;
 use super::{Outcome, Reader, Reading, doubt};
@@ -50,19 +50,16 @@ impl Piece {
 #[derive(Default)]
 struct Sessions {
     number: usize,
-    id: Option<String>,
+    current: Session,
     /// Whether the current one has more than opening lines, of which a fork has two.
     has_body: bool,
 }
 
 impl Sessions {
     fn number_of(&mut self, opens: Option<String>) -> usize {
-        if opens.is_none() {
-            self.has_body = true;
-        } else if opens != self.id {
-            let follows = std::mem::replace(&mut self.id, opens).is_some();
-            self.number += usize::from(follows && std::mem::take(&mut self.has_body));
-        }
+        self.has_body |= opens.is_none();
+        let ends = self.current.ends_at(opens.as_deref());
+        self.number += usize::from(ends && std::mem::take(&mut self.has_body));
         self.number
     }
 }

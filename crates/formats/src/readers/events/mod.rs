@@ -35,14 +35,22 @@ pub fn opens<'a>(format: &Format, line: &'a Json) -> Option<&'a str> {
     }
 }
 
-/// Splits logs that were joined into one file. `opens` gives the id of the session that an event
-/// opens, if it opens one.
+/// Follows the sessions of logs that were joined into one file.
+#[derive(Default)]
+pub struct Session(Option<String>);
+
+impl Session {
+    /// Takes the id that an event opens, if any, and says whether that ends an earlier session.
+    pub fn ends_at(&mut self, opens: Option<&str>) -> bool {
+        opens.is_some_and(|id| self.0.replace(id.into()).is_some_and(|before| before != id))
+    }
+}
+
+/// Splits such a log. `opens` gives the id of the session that an event opens, if it opens one.
 fn sessions(log: Json, opens: impl Fn(&Json) -> Option<&str>) -> Vec<Vec<Json>> {
-    let (mut sessions, mut current) = (vec![Vec::new()], None::<String>);
+    let (mut sessions, mut current) = (vec![Vec::new()], Session::default());
     for event in log.into_items() {
-        if let Some(id) = opens(&event)
-            && current.replace(id.into()).is_some_and(|before| before != id)
-        {
+        if current.ends_at(opens(&event)) {
             sessions.push(Vec::new());
         }
         let last = sessions.len() - 1;

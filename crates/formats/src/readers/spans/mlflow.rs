@@ -4,6 +4,7 @@ use emend_domain::config::Mapping;
 use emend_domain::{Json, Object};
 
 use super::{Kind, Span, otlp, tree};
+use crate::limits::may_parse;
 use crate::readers::blocks::{Conversation, Exchange, Fields, list, tools};
 use crate::readers::format::{Format, Traces};
 
@@ -41,7 +42,9 @@ fn read_span(mut record: Json) -> Span {
     let own = ["mlflow.spanType", "mlflow.traceRequestId"];
     if attributes.iter().any(|(key, value)| own.contains(&key.as_str()) && is_quoted(value)) {
         for (_, value) in &mut attributes {
-            if let Ok(decoded) = Json::parse_lenient(&value.text()) {
+            if may_parse(&value.text())
+                && let Ok(decoded) = Json::parse_lenient(&value.text())
+            {
                 *value = decoded;
             }
         }

@@ -7,6 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use emend_domain::{Json, Object};
 
 use super::{Span, take_time};
+use crate::limits::may_parse;
 use crate::readers::blocks::Fields;
 use crate::readers::wrappers::wrap;
 
@@ -96,7 +97,9 @@ fn any_value(value: Json) -> Json {
             Json::Array(value.take_items("values").into_iter().map(any_value).collect())
         }
         "kvlistValue" | "kvlist_value" => Object(members(value.take_items("values").into())).into(),
-        "intValue" | "int_value" => Json::parse(&value.text()).unwrap_or(value),
+        "intValue" | "int_value" if may_parse(&value.text()) => {
+            Json::parse(&value.text()).unwrap_or(value)
+        }
         _ => value,
     }
 }

@@ -5,6 +5,7 @@ use emend_domain::trace::CALLS;
 use emend_domain::{Json, Keys, Object, Step, Trace};
 
 use super::typed;
+use crate::limits::may_parse;
 use crate::readers::blocks::{Call, Conversation, Fields, Item, Return, tools};
 use crate::readers::format::{Format, Traces};
 use crate::readers::rows::TRACE_IDS;
@@ -21,16 +22,18 @@ pub const TASKS: &[&str] = &[
     "prompt",
     "input",
 ];
-const THOUGHTS: &[&str] = &["thought", "reasoning", "thinking", "think", "rationale"];
+pub const THOUGHTS: &[&str] = &["thought", "reasoning", "thinking", "think", "rationale"];
 const ACTIONS: &[&str] = &["action", "tool_call", "command", "code"];
-const RESULTS: &[&str] = &["observation", "result", "tool_result", "tool_output", "output"];
+pub const RESULTS: &[&str] = &["observation", "result", "tool_result", "tool_output", "output"];
 const ANSWERS: &[&str] = &["final_answer", "final_response", "final_output", "answer"];
 
 pub const FORMAT: Format = Format {
     name: "flat",
     recognises: |record, mapping| match &record[mapping.steps_key.as_str()] {
         Json::Array(_) => true,
-        Json::String(text) => text.starts_with('[') && Json::parse_lenient(text).is_ok(),
+        Json::String(text) => {
+            text.starts_with('[') && may_parse(text) && Json::parse_lenient(text).is_ok()
+        }
         _ => record.items().iter().any(|row| is_step(row, mapping)),
     },
     gathers: |row, mapping| {
@@ -60,14 +63,7 @@ pub const WITHOUT_STEPS: Format = Format {
 };
 
 fn is_step(row: &Json, mapping: &Mapping) -> bool {
-    let mut keys = row.as_object().into_iter().flat_map(Object::keys);
-    row.has(&mapping.step_text_key)
-        && keys.any(|key| (is_among(key, THOUGHTS) || is_among(key, RESULTS)) && row.has(key))
-}
-
-/// Also as a spreadsheet or a prompt capitalises them.
-fn is_among(key: &str, names: &[&str]) -> bool {
-    names.iter().any(|name| name.eq_ignore_ascii_case(key))
+    row.has(&mapping.step_text_key) && (row.has_any(THOUGHTS) || row.has_any(RESULTS))
 }
 
 fn trace_id_key<'a>(row: &Json, mapping: &'a Mapping) -> &'a str {
@@ -163,8 +159,10 @@ fn from_steps(mut steps: Vec<Json>, is_mapped: bool, mapping: &Mapping) -> Trace
     let used = |usual: &[&'static str]| {
         let mut free = usual.iter().copied().filter(|key| *key != mapping.step_text_key);
         free.find(|key| steps.iter().any(|step| step.has(key))).or_else(|| {
+            // The same names as a spreadsheet or a prompt capitalises them.
             let mut own = steps.first()?.as_object()?.keys();
-            own.find(|key| *key != mapping.step_text_key && is_among(key, usual))
+            let is_usual = |key: &str| usual.iter().any(|name| name.eq_ignore_ascii_case(key));
+            own.find(|key| *key != mapping.step_text_key && is_usual(key))
         })
     };
     let action = if is_mapped { None } else { used(ACTIONS) };

@@ -5,9 +5,11 @@ pub mod react;
 
 use emend_domain::Json;
 
+use crate::limits::may_parse;
+
 /// Reads JSON, or else the same as Python prints it.
 pub fn literal(text: &str) -> Option<Json> {
-    Json::parse(text).ok().or_else(|| Json::parse_python(text))
+    may_parse(text).then(|| Json::parse(text).ok().or_else(|| Json::parse_python(text)))?
 }
 
 /// Splits `text` into what surrounds its first block and what is inside it, both trimmed.

@@ -4,7 +4,6 @@ use emend_domain::config::Mapping;
 use emend_domain::limits::TRACE_BYTES;
 use emend_domain::{Json, Trace};
 
-use crate::limits::check_text;
 use crate::readers::blocks::{Call, Content, Conversation, Exchange, Fields, Item, Reply, Return};
 use crate::readers::format::{Format, Traces};
 use crate::readers::steps::flat::TASKS;
@@ -135,9 +134,6 @@ impl Sections {
         if self.bytes > TRACE_BYTES {
             return Err(format!("the run is past the limit of {} MB", TRACE_BYTES >> 20));
         }
-        // Only inputs are parsed.
-        let inputs = self.list.iter().filter(|(label, _)| *label == Label::Input);
-        check_text(inputs.map(|(_, text)| text.as_str()).collect::<String>().as_bytes())?;
         let items = self.into_items(&mut |key, text| conversation.extra.put(key, text));
         conversation.extend(items);
         Ok(conversation.finish())
