@@ -5,6 +5,8 @@ use leptos::prelude::*;
 use crate::header::Header;
 use crate::{Boot, Page};
 
+const START: &str = include_str!("start.js");
+
 /// JSON that comes with a page, for `client::take_data`.
 #[derive(Clone)]
 pub struct Data {
@@ -27,9 +29,7 @@ pub fn scripted(boot: Boot, mut data: Vec<Data>, options: LeptosOptions) -> AnyV
     data.push(Data::new("boot", &serde_json::to_string(&boot).unwrap_or_default()));
     let embed = |Data { name, json }| view! { <script type="application/json" data-name=name inner_html=json></script> };
     let head = view! {
-        <link rel="preload" href=format!("{assets}/{module}.wasm") r#as="fetch" crossorigin="anonymous" />
-        <link rel="modulepreload" href=format!("{assets}/{module}.js") />
-        <script type="module" data-module=module src=format!("{assets}/start.js")></script>
+        <script nonce=use_nonce() data-module=format!("{assets}/{module}") inner_html=START></script>
         {data.into_iter().map(embed).collect_view()}
         <AutoReload options />
     };
@@ -50,9 +50,9 @@ fn document(assets: &str, title: String, head: AnyView, body: AnyView) -> AnyVie
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />
                 <title>{format!("{title} · emend")}</title>
+                {head}
                 <link rel="stylesheet" href=format!("{assets}/emend.css") />
                 <link rel="icon" href=format!("{assets}/icon.png") />
-                {head}
             </head>
             <body>{body}</body>
         </html>

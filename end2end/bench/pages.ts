@@ -83,6 +83,13 @@ export async function warmLoad(browser: Browser, plan: Plan): Promise<Samples> {
   return { time: time.slice(1) };
 }
 
+/** The button is held as long as a finger holds it. The click, and so the timing, begins at its release. */
+async function click(page: Page): Promise<void> {
+  await page.mouse.down();
+  await pause(80);
+  await page.mouse.up();
+}
+
 /** From the click that submits an edit to the paint of the next trace. */
 export async function submit(browser: Browser, plan: Plan): Promise<Samples> {
   const { page, open, untilReady } = await watchedTab(browser, plan);
@@ -95,7 +102,7 @@ export async function submit(browser: Browser, plan: Plan): Promise<Samples> {
     await field.press("X");
     await page.locator(plan.submit).hover();
     await pause(300);
-    time.push(await untilReady("click", () => page.mouse.down().then(() => page.mouse.up())));
+    time.push(await untilReady("click", () => click(page)));
   }
   if (seen.size < plan.runs) throw new Error("Submitting did not lead to a new trace");
   return { time };
@@ -116,7 +123,7 @@ export async function frame(browser: Browser, plan: Plan): Promise<Samples> {
   const time = [];
   for (let run = 0; run < plan.runs; run++) {
     await pause(300);
-    time.push(await untilReady("click", () => page.mouse.down().then(() => page.mouse.up())));
+    time.push(await untilReady("click", () => click(page)));
   }
   return { time };
 }

@@ -24,8 +24,8 @@ declare global {
 
 /** Runs in the page, and times the next key. With `diff`, it also waits for that to change. */
 function timeNextKey({ diff, patience }: { diff?: string; patience: number }): void {
-  const next = (type: string, capture = true): Promise<[Event, number]> =>
-    new Promise((done) => addEventListener(type, (event) => done([event, performance.now()]), { once: true, capture }));
+  const next = <T>(type: string, capture: boolean, read: (event: Event) => T): Promise<T> =>
+    new Promise((done) => addEventListener(type, (event) => done(read(event)), { once: true, capture }));
   const redrawn = (selector: string): Promise<number | undefined> =>
     new Promise((done) => {
       const observer = new MutationObserver(() => {
@@ -38,16 +38,19 @@ function timeNextKey({ diff, patience }: { diff?: string; patience: number }): v
       // Rarely, a key changes neither the distances nor the part of the diff that is drawn.
       setTimeout(() => done(undefined), patience);
     });
-  const [down, input, bubbled] = [next("keydown"), next("input"), next("input", false)];
+  /** When the first task after the next frame starts. */
+  const afterFrame = (): Promise<number> =>
+    new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+  const down = next("keydown", true, (event) => event.timeStamp);
+  const input = next("input", true, () => [window.painted(), diff && afterFrame(), performance.now()] as const);
+  const handled = next("input", false, () => performance.now());
   const redraw = diff ? redrawn(diff) : undefined;
   window.key = (async () => {
-    const [[{ timeStamp }], [, typed]] = [await down, await input];
-    const [letter, drawn] = [window.painted(), await redraw];
-    if (drawn === undefined) return { paint: (await letter) - timeStamp };
-    const shown = (await window.painted()) - timeStamp;
-    const [[, handled], painted] = [await bubbled, await letter];
-    const waited = drawn > painted ? painted - handled : 0;
-    return { paint: painted - timeStamp, work: drawn - typed - waited, shown };
+    const [pressed, [letter, frame, typed], drawn] = [await down, await input, await redraw];
+    if (drawn === undefined || !frame) return { paint: (await letter) - pressed };
+    const [shown, resumed] = [await window.painted(), await frame];
+    const waited = drawn > resumed ? resumed - (await handled) : 0;
+    return { paint: (await letter) - pressed, work: drawn - typed - waited, shown: shown - pressed };
   })();
 }
 

@@ -63,6 +63,22 @@ test("text typed while the server is down or the connection lost is saved afterw
   }
 });
 
+test("a save that lands during a reload is not hidden by the page that was read before it", async ({ page, serve }) => {
+  const server = await serve({ traces: [flat("a", "ls")] });
+  await signIn(page, server, "annotator-a");
+  await expect(page).toHaveURL(/trace=a$/);
+  await page.route(/trace=a$/, async (route) => {
+    const stale = await route.fetch();
+    await expect.poll(() => stored(server)).toEqual(["pwd"]);
+    await route.fulfill({ response: stale });
+  });
+  await editor(page).fill("pwd");
+  await page.reload();
+  await expect(editor(page)).toHaveValue("pwd");
+  await editor(page).fill("pwd -P");
+  await expect.poll(() => stored(server)).toEqual(["pwd -P"]);
+});
+
 test("a save whose reply was lost is not taken for another tab's", async ({ page, serve }) => {
   const server = await serve({ traces });
   await signIn(page, server, "annotator-a");
@@ -129,7 +145,7 @@ test("an earlier submission is viewed and restored, and exports hold the last on
   for (const text of ["first", "second"]) {
     await editor(page).fill(text);
     await submitButton(page).click();
-    await expect(page.getByRole("heading", { name: "Task b" })).toBeVisible();
+    await expect(page).toHaveURL(/trace=b$/);
     await page.goBack();
     await expect(editor(page)).toHaveValue(text);
   }

@@ -149,6 +149,7 @@ test("any id opens, saves and exports", async ({ page, serve }) => {
   await signIn(page, server, "annotator-a");
   for (const id of ids) {
     await expect(page.getByRole("heading", { name: `Task ${id}` })).toBeVisible();
+    await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
     await page.reload();
     await editor(page).fill("pwd");
     await submitButton(page).click();

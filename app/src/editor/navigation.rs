@@ -3,25 +3,17 @@
 use std::rc::Rc;
 
 use emend_domain::Trace;
-use emend_domain::api::work::{Handout, Progress, Upcoming};
+use emend_domain::api::work::{Handout, Upcoming};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::screen::{Mounted, Screen};
 use super::state::backup;
-use super::widgets::after;
+use super::widgets::{after, after_paint};
 use crate::client::{self, ApiError, Method, encode, trace_path};
 
 /// Milliseconds that the open trace has to itself before the next one is loaded.
-const LOAD_AHEAD_AFTER: u64 = 100;
-
-#[derive(Default)]
-pub enum Screen {
-    #[default]
-    Loading,
-    Trace(Box<Handout>, Rc<Trace>),
-    Finished(Progress),
-    Failed(ApiError),
-}
+const LOAD_AHEAD_AFTER: u64 = 40;
 
 #[derive(Clone)]
 pub enum Target {
@@ -39,9 +31,13 @@ impl Target {
 
 #[derive(Clone, Copy)]
 pub struct Navigator {
-    screen: StoredValue<Screen, LocalStorage>,
-    opened: RwSignal<usize>,
+    pub owner: StoredValue<Owner>,
+    screen: StoredValue<Option<Mounted>, LocalStorage>,
+    /// Counts the screens that have been shown.
+    pub opened: StoredValue<usize>,
     requested: StoredValue<usize>,
+    /// Until then, the address is replaced and the browser's history does not grow.
+    has_arrived: StoredValue<bool>,
     ahead: StoredValue<Option<(Upcoming, Rc<Trace>)>, LocalStorage>,
     /// The trace that was skipped on the way to this screen.
     pub skipped: RwSignal<Option<String>>,
@@ -53,33 +49,30 @@ pub struct Navigator {
 }
 
 impl Navigator {
-    pub fn start() -> Navigator {
+    pub fn start() {
         let navigator = Navigator {
-            screen: StoredValue::new_local(Screen::Loading),
-            opened: RwSignal::new(0),
+            owner: StoredValue::new(Owner::new()),
+            screen: StoredValue::new_local(None),
+            opened: StoredValue::new(0),
             requested: StoredValue::new(0),
+            has_arrived: StoredValue::new(false),
             ahead: StoredValue::new_local(None),
             skipped: RwSignal::new(None),
             last_press: StoredValue::new(0.0),
             reading: RwSignal::new(client::boot().project.panes.open_first),
             guidelines: RwSignal::new(false),
         };
-        match client::take_data("handout").zip(client::take_data("trace")) {
-            Some((handout, trace)) => navigator.arrive(Screen::Trace(handout, Rc::new(trace))),
-            None => navigator.go(Target::from_address()),
+        match (client::take_data("handout"), client::take_data("trace")) {
+            (Some(handout), Some(trace)) => {
+                navigator.arrive(Screen::Trace(handout, Rc::new(trace)))
+            }
+            (handout, _) => {
+                navigator.show(Screen::Loading);
+                navigator.go(handout.map_or_else(Target::from_address, Target::Handed));
+            }
         }
         window_event_listener(leptos::ev::popstate, move |_| navigator.go(Target::from_address()));
         after(2_000, || spawn_local(backup::send_forgotten()));
-        navigator
-    }
-
-    /// Changes whenever there is a new screen to take.
-    pub fn opened(self) -> Signal<usize> {
-        self.opened.into()
-    }
-
-    pub fn take_screen(self) -> Screen {
-        self.screen.try_update_value(std::mem::take).unwrap_or_default()
     }
 
     pub fn go(self, target: Target) {
@@ -119,14 +112,19 @@ impl Navigator {
             Screen::Trace(handout, _) => (Some(handout.id.clone()), handout.upcoming.clone()),
             _ => (None, None),
         };
-        if id != client::query("trace") {
-            let address = id.map_or("/".into(), |id| format!("/?trace={}", encode(&id)));
-            client::show_address(&address, self.opened.get_untracked() > 0);
-        }
-        if let Some(upcoming) = upcoming {
-            after(LOAD_AHEAD_AFTER, move || spawn_local(self.load_ahead(upcoming)));
-        }
+        let request = self.requested.get_value();
         self.show(screen);
+        // A new address sets the browser to work, which would hold up the paint.
+        after_paint(move || {
+            if self.requested.get_value() == request && id != client::query("trace") {
+                let address = id.map_or("/".into(), |id| format!("/?trace={}", encode(&id)));
+                client::show_address(&address, self.has_arrived.get_value());
+            }
+            self.has_arrived.set_value(true);
+            if let Some(upcoming) = upcoming {
+                after(LOAD_AHEAD_AFTER, move || spawn_local(self.load_ahead(upcoming)));
+            }
+        });
     }
 
     async fn trace(self, handout: &Handout) -> Result<Rc<Trace>, ApiError> {
@@ -147,8 +145,12 @@ impl Navigator {
     }
 
     fn show(self, screen: Screen) {
-        self.screen.set_value(screen);
-        self.opened.update(|opened| *opened += 1);
+        self.opened.update_value(|opened| *opened += 1);
+        if let Some(old) = self.screen.write_value().take() {
+            window().scroll_to_with_x_and_y(0.0, 0.0);
+            old.remove();
+        }
+        self.screen.set_value(Some(screen.mount(self)));
     }
 }
 

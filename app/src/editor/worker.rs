@@ -1,12 +1,10 @@
 //! The line to the web worker, which is started by the first job.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use emend_domain::jobs::Job;
 use futures::channel::oneshot;
-use leptos::task::spawn_local;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
@@ -56,31 +54,6 @@ fn receive(event: MessageEvent) {
         None => {
             WORKER.take().inspect(|worker| worker.terminate());
             WAITING.take();
-        }
-    }
-}
-
-/// Runs one task at a time. Of those asked for meanwhile, only the last is run.
-#[derive(Clone, Default)]
-pub struct Latest(Rc<(Cell<bool>, RefCell<Option<Task>>)>);
-
-type Task = std::pin::Pin<Box<dyn Future<Output = ()>>>;
-
-impl Latest {
-    pub fn run(&self, task: impl Future<Output = ()> + 'static) {
-        self.start(Box::pin(task));
-    }
-
-    fn start(&self, task: Task) {
-        let shared = self.0.clone();
-        shared.1.replace(Some(task));
-        if !shared.0.replace(true) {
-            spawn_local(async move {
-                while let Some(task) = shared.1.take() {
-                    task.await;
-                }
-                shared.0.set(false);
-            });
         }
     }
 }

@@ -21,7 +21,6 @@ pub fn workspace(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> An
     let editor = Editor::new(navigator, handout, trace);
     keys::listen(editor);
     back_up_on_leaving(editor);
-    window().scroll_to_with_x_and_y(0.0, 0.0);
 
     let (rows, wanted) = (editor.row_keys(), editor.current_position());
     let cards = move || {
@@ -51,17 +50,17 @@ pub fn workspace(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> An
 }
 
 fn back_up_on_leaving(editor: Editor) {
-    let is_safe = move || !editor.is_open() || editor.saver().back_up();
+    let back_up = move |_| _ = editor.saver().back_up();
     let listeners = [
         window_event_listener(ev::beforeunload, move |event| {
-            if !is_safe() {
+            if !editor.saver().back_up_for_unload() {
                 event.prevent_default();
             }
         }),
         window_event_listener(ev::submit, move |event| save_before_signing_out(editor, &event)),
         // Phones and tablets close a tab without the event above.
-        window_event_listener_untyped("visibilitychange", move |_| _ = is_safe()),
-        window_event_listener_untyped("pagehide", move |_| _ = is_safe()),
+        window_event_listener_untyped("visibilitychange", back_up),
+        window_event_listener_untyped("pagehide", back_up),
     ];
     on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
 }

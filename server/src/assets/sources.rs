@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const FILES: [(&str, &str); 3] = [
-    ("start.js", "frontend/start.js"),
+const FILES: [(&str, &str); 2] = [
     ("worker.js", "worker/worker.js"),
     // Browsers load the icon again for each trace, and an SVG would be drawn on the typing thread.
     ("icon.png", "style/icon.png"),

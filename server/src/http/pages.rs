@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use axum::extract::{Query, Request, State};
-use axum::http::{StatusCode, Uri};
+use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use emend_app::account::{self, Screen};
@@ -19,6 +19,9 @@ use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 use super::extract::{Auth, header_text};
 use super::{ApiError, App, Result, forms};
 use crate::{assets, render};
+
+/// A larger trace reaches the editor sooner through the API than through the HTML parser.
+const EMBEDDED_BYTES: usize = 256 << 10;
 
 pub fn routes() -> OpenApiRouter<App> {
     let mut files = operation("A script, a stylesheet or WASM.".into())
@@ -76,7 +79,9 @@ async fn show(
         return problem(&app, error.into()).await;
     }
     let data = match page {
-        Page::Editor => opening(&app, &caller, request.uri()).await.unwrap_or_default(),
+        Page::Editor if is_visit(&app, &request) => {
+            opening(&app, &caller, request.uri()).await.unwrap_or_default()
+        }
         _ => Vec::new(),
     };
     let (base, config) = (app.site.base.clone(), app.service.config());
@@ -91,23 +96,34 @@ async fn show(
     render::scripted(request, boot, data).await
 }
 
+/// Whether a person is opening the page. Nothing else may take a trace for them: not a script, a
+/// prefetch or another site.
+fn is_visit(app: &App, request: &Request) -> bool {
+    let headers = request.headers();
+    request.method() == Method::GET
+        && wants_page(headers)
+        && !headers.contains_key("sec-purpose")
+        && !app.site.is_cross_origin(headers)
+}
+
+fn wants_page(headers: &HeaderMap) -> bool {
+    header_text(headers, "accept").is_some_and(|kinds| kinds.contains("text/html"))
+}
+
 /// The editor's first trace. Without it the editor asks the API, and shows what went wrong.
 async fn opening(app: &App, caller: &Caller, address: &Uri) -> Option<Vec<Data>> {
     let Query(query) = Query::<HashMap<String, String>>::try_from_uri(address).ok()?;
     let id = query.get("trace").map(String::as_str);
     let (handout, trace) = app.service.opening(caller, id).await.ok()??;
-    Some(vec![
-        Data::new("handout", &serde_json::to_string(&handout).ok()?),
-        Data::new("trace", &trace),
-    ])
+    let mut data = vec![Data::new("handout", &serde_json::to_string(&handout).ok()?)];
+    data.extend((trace.len() <= EMBEDDED_BYTES).then(|| Data::new("trace", &trace)));
+    Some(data)
 }
 
 pub async fn not_found(State(app): State<App>, request: Request) -> Response {
     let path = request.uri().path();
     let error = ApiError::new(StatusCode::NOT_FOUND, format!("there is nothing at {path}"));
-    let wants_page =
-        header_text(request.headers(), "accept").is_some_and(|kinds| kinds.contains("text/html"));
-    match wants_page {
+    match wants_page(request.headers()) {
         true => problem(&app, error).await,
         false => error.into_response(),
     }

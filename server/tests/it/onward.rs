@@ -23,10 +23,17 @@ fn only_an_accepted_submission_brings_the_next_trace() {
 }
 
 #[test]
-fn the_editors_page_takes_the_trace_that_it_shows() {
+fn only_a_persons_visit_to_the_editor_takes_a_trace() {
     let app = App::start("num_annotators_per_item: 1", &traces(3));
     let (a, b) = (app.annotator("a"), app.annotator("b"));
-    assert_eq!([a.get("/").status, a.get("/?trace=unknown").status], [200, 200]);
-    assert_eq!(b.next().unwrap(), "t2");
+    let browser = b.with("accept", "text/html");
+    b.get("/");
+    browser.send("HEAD", "/", &[], b"");
+    browser.with("sec-purpose", "prefetch").get("/");
+    browser.with("sec-fetch-site", "cross-site").get("/");
+    assert_eq!(browser.get("/?trace=unknown").status, 200);
     assert_eq!(a.next().unwrap(), "t1");
+
+    browser.get("/");
+    assert_eq!(app.annotator("c").next().unwrap(), "t3");
 }

@@ -10,10 +10,11 @@ use super::arguments::ChosenTool;
 use super::context::{attachments, folded};
 use super::field::{field, reason};
 use super::result::result;
+use crate::editor::latest::Latest;
 use crate::editor::lists::afresh;
 use crate::editor::state::{Editor, FieldState, editing};
 use crate::editor::widgets::{button, group, input, live, nothing, select, span, when};
-use crate::editor::worker::{self, Latest};
+use crate::editor::worker;
 
 pub fn call(editor: Editor, place: Memo<Place>, index: usize) -> AnyView {
     let Place { index: step, inserted, first_calls, .. } = place.get_untracked();

@@ -6,6 +6,8 @@ use crate::editor::worker;
 /// Longer text gets a box of fixed height, so that typing in it never moves the page.
 const TALL_BYTES: usize = 1_800;
 const TALL_LINES: usize = 18;
+/// A longer text may need the worker for its diff.
+const LARGE_BYTES: usize = 5_000;
 
 pub fn is_tall(text: &str) -> bool {
     text.len() > TALL_BYTES || text.lines().count() > TALL_LINES
@@ -31,7 +33,7 @@ fn direction(text: &str) -> Option<&'static str> {
 /// IME's composition and the browser's undo intact; to change its text, build it again.
 pub fn textarea(name: String, is_code: bool, text: String, typed: Box<dyn Fn(String)>) -> AnyView {
     let (tall, rows, is_large) =
-        (is_tall(&text), text.lines().count().clamp(1, TALL_LINES), text.len() > 2_500);
+        (is_tall(&text), text.lines().count().clamp(1, TALL_LINES), text.len() > LARGE_BYTES);
     let dir = RwSignal::new(direction(&text));
     let input = move |event| {
         let text = event_target::<HtmlTextAreaElement>(&event).value();

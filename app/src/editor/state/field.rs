@@ -9,12 +9,15 @@ use emend_domain::{Field, Json};
 use leptos::prelude::*;
 
 use super::{Editor, StepId};
+use crate::editor::latest::Latest;
 use crate::editor::widgets::after_paint;
-use crate::editor::worker::{self, Latest};
+use crate::editor::worker;
 use crate::ui::{DIFF_LIMIT, field_name};
 
-/// A change that spans more bytes than this is compared in the worker, between keystrokes.
-const INLINE_BYTES: usize = 4_600;
+/// A comparison costs about the bytes that the change spans times its distance. Past either
+/// limit it would take more than a few milliseconds, and goes to the worker.
+const INLINE_BYTES: usize = 50_000;
+const INLINE_COST: usize = 80_000_000;
 
 #[derive(Clone, Copy)]
 pub struct FieldState {
@@ -171,7 +174,9 @@ impl FieldState {
         let Some(texts) = texts.map(|texts| Texts { focus, ..texts }) else {
             return self.show(number, Comparison::default());
         };
-        if changed_len(&texts.counted[0], &texts.counted[1]) <= INLINE_BYTES {
+        let bytes = changed_len(&texts.counted[0], &texts.counted[1]);
+        let cost = bytes.saturating_mul(self.distance.get_untracked().chars.min(bytes));
+        if bytes <= INLINE_BYTES && cost <= INLINE_COST {
             return self.show(number, texts.compare());
         }
         in_worker.run(async move {

@@ -53,6 +53,8 @@ pub enum Dialog {
 #[derive(Clone, Copy)]
 pub struct Editor {
     pub navigator: Navigator,
+    /// Which of the navigator's screens this is.
+    opening: usize,
     saver: StoredValue<Rc<Saver>, LocalStorage>,
     pub previous: StoredValue<Option<String>>,
     pub status: ReadSignal<Status>,
@@ -93,6 +95,7 @@ impl Editor {
         };
         let editor = Editor {
             navigator,
+            opening: navigator.opened.get_value(),
             saver,
             previous: StoredValue::new(handout.previous),
             status,
@@ -126,7 +129,7 @@ impl Editor {
 
     /// Whether this trace is still the one on the page. Timers and replies can outlive it.
     pub fn is_open(self) -> bool {
-        !self.saver.is_disposed()
+        self.navigator.opened.get_value() == self.opening
     }
 
     /// Reads the draft, without following it.

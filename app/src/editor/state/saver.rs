@@ -48,6 +48,8 @@ pub struct Saver {
     /// Fingerprints of our texts that may have reached the server without our hearing of it.
     ancestors: RefCell<Vec<u64>>,
     backup_key: String,
+    /// How many changes there were when the page began to unload.
+    unloading: Cell<Option<u64>>,
     scheduled: Cell<bool>,
     sending: Mutex<()>,
     counted_until: Cell<f64>,
@@ -66,6 +68,7 @@ impl Saver {
             saved_changes: Cell::new(0),
             ancestors: RefCell::default(),
             backup_key: backup::new_key(),
+            unloading: Cell::new(None),
             scheduled: Cell::new(false),
             sending: Mutex::new(()),
             counted_until: Cell::new(js_sys::Date::now()),
@@ -128,6 +131,13 @@ impl Saver {
     /// Whether everything is now safe, on the server or in the browser.
     pub fn back_up(&self) -> bool {
         !self.is_unsaved() || self.write_backup(self.read(Draft::correction))
+    }
+
+    /// A reloaded page may have been given its text before a save that is now under way, so the
+    /// backup outlives that save.
+    pub fn back_up_for_unload(&self) -> bool {
+        self.unloading.set(Some(self.changes.get()));
+        self.back_up()
     }
 
     fn write_backup(&self, correction: Correction) -> bool {
@@ -218,7 +228,9 @@ impl Saver {
                     } else {
                         Status::Saved
                     });
-                    backup::remove(&self.backup_key);
+                    if self.unloading.get() != Some(changes) {
+                        backup::remove(&self.backup_key);
+                    }
                 }
             }
             Err(error) => self.fail(error, save.submit),
