@@ -50,7 +50,7 @@ def in_editor(tool: Tool, traces: Path, **plan: object) -> Figures:
 def typing(setting: Setting, name: str, original: str, text: str, tool: Tool) -> Figures:
     """Keys go into the middle of an untouched field, and at the end of any other."""
     slow = tool is setting.potato
-    runs = 2 if slow and len(original) > 2_000 else setting.scaled(12 if slow else 28, least=8)
+    runs = 2 if slow and len(original) > 2_000 else setting.scaled(12 if slow else 40, least=8)
     caret = len(text) // 2 if text == original else len(text)
     traces = setting.one_trace(workload.with_first_step(action=original))
     patience = PATIENCE_SECONDS * 1000 if name == "paint" else 3000

@@ -5,6 +5,8 @@ import { type Plan, type Samples, newTab, pause } from "./plan";
 const KEYS = "THE_QUICK_BROWN_FOX_";
 /** Keys that are typed first and not counted, as a share of those that are. */
 const WARM_UP = 0.25;
+/** Milliseconds. While a key is held, the driver is silent and takes no core from the browser. */
+const KEY_HELD = 30;
 const BETWEEN_KEYS = 50;
 
 interface Key {
@@ -68,7 +70,7 @@ async function type(page: Page, field: Locator, plan: Plan, diff?: string): Prom
   const warmUp = Math.floor(plan.runs * WARM_UP);
   for (let at = 0; at < warmUp + plan.runs; at++) {
     await page.evaluate(timeNextKey, { diff, patience: plan.patience });
-    await page.keyboard.press(KEYS[at % KEYS.length]);
+    await page.keyboard.press(KEYS[at % KEYS.length], { delay: KEY_HELD });
     keys.push(await page.evaluate(() => window.key));
     await pause(BETWEEN_KEYS);
   }
