@@ -1,5 +1,6 @@
 //! Lists that keep their rows' elements, and long lists that are built as they are reached.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -63,18 +64,8 @@ fn lazy_rows(
     row_height: usize,
     row: Row,
 ) -> AnyView {
-    let reached = RwSignal::new(vec![0]);
-    let reach = move |block| {
-        reached.try_maybe_update(|reached| {
-            (
-                !reached.contains(&block) && {
-                    reached.push(block);
-                    true
-                },
-                (),
-            )
-        })
-    };
+    let reached = RwSignal::new(BTreeSet::new());
+    let reach = move |block| reached.try_maybe_update(|reached| (reached.insert(block), ()));
     let observer = StoredValue::new_local(observe(move |block| _ = reach(block)));
     on_cleanup(move || {
         _ = observer
@@ -85,31 +76,23 @@ fn lazy_rows(
         (0..).take_while(|block| rows_of(*block).start < keys.read().len()).collect::<Vec<_>>()
     });
     keyed(blocks.into(), move |block| {
-        let rows = rows_of(block);
-        if block > 0 && rows.end <= SOON {
+        let Range { start, end } = rows_of(block);
+        if block > 0 && end <= SOON {
             after(40 * block as u64, move || _ = reach(block));
         }
         let built = Memo::new(move |built| {
-            built == Some(&true)
+            block == 0
+                || built == Some(&true)
                 || reached.read().contains(&block)
-                || rows_of(block).contains(&wanted.get())
+                || (start..end).contains(&wanted.get())
         });
         let own = Memo::new(move |_| match built.get() {
-            true => keys.read().iter().skip(rows.start).take(rows.len()).copied().collect(),
+            true => keys.read().iter().take(end).skip(start).copied().collect(),
             false => Vec::new(),
         });
         let height = move || {
-            (!built.get()).then(|| {
-                format!(
-                    "{}px",
-                    row_height
-                        * (keys
-                            .read()
-                            .len()
-                            .min(rows_of(block).end)
-                            .saturating_sub(rows_of(block).start))
-                )
-            })
+            let count = keys.read().len().min(end).saturating_sub(start);
+            (!built.get()).then(|| format!("{}px", row_height * count))
         };
         let watch = move |element: web_sys::HtmlDivElement| {
             _ = observer.try_with_value(|observer| {

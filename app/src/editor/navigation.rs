@@ -36,7 +36,7 @@ pub struct Navigator {
     /// Counts the screens that have been shown.
     pub opened: StoredValue<usize>,
     requested: StoredValue<usize>,
-    /// Until then, the address is replaced and the browser's history does not grow.
+
     has_arrived: StoredValue<bool>,
     ahead: StoredValue<Option<(Upcoming, Rc<Trace>)>, LocalStorage>,
     /// The trace that was skipped on the way to this screen.
@@ -73,6 +73,11 @@ impl Navigator {
         }
         window_event_listener(leptos::ev::popstate, move |_| navigator.go(Target::from_address()));
         after(2_000, || spawn_local(backup::send_forgotten()));
+    }
+
+    /// Whether the page has yet to paint its first trace.
+    pub fn is_loading(self) -> bool {
+        !self.has_arrived.get_value()
     }
 
     pub fn go(self, target: Target) {
@@ -118,7 +123,7 @@ impl Navigator {
         after_paint(move || {
             if self.requested.get_value() == request && id != client::query("trace") {
                 let address = id.map_or("/".into(), |id| format!("/?trace={}", encode(&id)));
-                client::show_address(&address, self.has_arrived.get_value());
+                client::show_address(&address, !self.is_loading());
             }
             self.has_arrived.set_value(true);
             if let Some(upcoming) = upcoming {

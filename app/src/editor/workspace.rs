@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use super::lists::{afresh, lazy};
 use super::navigation::Navigator;
 use super::state::{Editor, Row};
-use super::widgets::when;
+use super::widgets::{after_paint, when};
 use super::{card, dialogs, keys, panels};
 
 /// A guess at a card's height in pixels, for the part of a long trace that is not built yet.
@@ -37,11 +37,17 @@ pub fn workspace(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> An
         ]
         .into_any()
     };
+    // A page that is loading has to compile each part as it builds it, so the cards come first.
+    let has_panels = RwSignal::new(!navigator.is_loading());
+    after_paint(move || _ = has_panels.try_set(true));
+    let beside = move || {
+        let side = afresh(editor.epoch.into(), move || panels::side(editor));
+        vec![panels::outline(editor, rows, wanted), side].into_any()
+    };
     view! {
         <div class="workspace" class:with-guidelines=navigator.guidelines>
             <main>{panels::notices(editor)} {card::task(editor)} {afresh(editor.epoch.into(), trace_view)}</main>
-            {panels::outline(editor, rows, wanted)}
-            {afresh(editor.epoch.into(), move || panels::side(editor))}
+            {when(move || has_panels.get(), beside)}
             {panels::footer(editor, progress)}
             {dialogs::open_dialog(editor)}
         </div>

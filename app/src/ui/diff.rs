@@ -28,8 +28,7 @@ pub fn drawn(markup: Signal<Arc<Markup>>, limit: RwSignal<usize>) -> AnyView {
         let Some(text) = node.get() else { return Arc::default() };
         let (old, new) = (old.unwrap_or_default(), markup.get());
         let _ = patch(&text, &old.nodes, &new.nodes);
-        let (bytes, lines) = size(&new.nodes);
-        let is_long = bytes > LONG_BYTES || lines > LONG_LINES;
+        let is_long = fit(&new.nodes, (LONG_BYTES, LONG_LINES)).is_none();
         for (flag, holds) in [(long, is_long), (cut, new.cut)] {
             flag.maybe_update(|flag| std::mem::replace(flag, holds) != holds);
         }
@@ -49,14 +48,13 @@ pub fn drawn(markup: Signal<Arc<Markup>>, limit: RwSignal<usize>) -> AnyView {
     .into_any()
 }
 
-/// Bytes and line ends.
-fn size(nodes: &[Node]) -> (usize, usize) {
-    nodes.iter().fold((0, 0), |(bytes, lines), node| {
-        let more = match node {
-            Node::Text(text) => (text.len(), text.bytes().filter(|byte| *byte == b'\n').count()),
-            Node::Element(_, children) => size(children),
-        };
-        (bytes + more.0, lines + more.1)
+/// Takes the nodes' bytes and line ends from `room`. `None` as soon as either runs out.
+fn fit(nodes: &[Node], room: (usize, usize)) -> Option<(usize, usize)> {
+    nodes.iter().try_fold(room, |(bytes, lines), node| match node {
+        Node::Text(text) => {
+            Some((bytes.checked_sub(text.len())?, lines.checked_sub(text.matches('\n').count())?))
+        }
+        Node::Element(_, children) => fit(children, (bytes, lines)),
     })
 }
 

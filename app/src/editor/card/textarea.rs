@@ -34,6 +34,8 @@ fn direction(text: &str) -> Option<&'static str> {
 pub fn textarea(name: String, is_code: bool, text: String, typed: Box<dyn Fn(String)>) -> AnyView {
     let (tall, rows, is_large) =
         (is_tall(&text), text.lines().count().clamp(1, TALL_LINES), text.len() > LARGE_BYTES);
+    // It lets `:placeholder-shown` find a new, empty box, and is restyled on every key.
+    let placeholder = text.is_empty().then_some(" ");
     let dir = RwSignal::new(direction(&text));
     let input = move |event| {
         let text = event_target::<HtmlTextAreaElement>(&event).value();
@@ -49,7 +51,7 @@ pub fn textarea(name: String, is_code: bool, text: String, typed: Box<dyn Fn(Str
             class:code=is_code
             class:tall=tall
             dir=dir
-            placeholder=" "
+            placeholder=placeholder
             rows=rows
             spellcheck=(!is_code && !tall).to_string()
             autocapitalize="off"
