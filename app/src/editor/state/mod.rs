@@ -35,7 +35,9 @@ use crate::client::boot;
 pub type StepId = Option<usize>;
 
 /// Milliseconds between a keystroke and the update of what depends on the whole correction.
+/// That takes longer for a long trace, so there it waits a millisecond more for every few steps.
 const SETTLE: u64 = 150;
+const STEPS_PER_MILLISECOND: u64 = 10;
 
 pub fn editing() -> &'static Editing {
     &boot().project.editing
@@ -154,7 +156,7 @@ impl Editor {
         self.saver().change(change);
         if !self.settling.get_value() {
             self.settling.set_value(true);
-            after(SETTLE, move || {
+            after(SETTLE + self.trace().steps.len() as u64 / STEPS_PER_MILLISECOND, move || {
                 if self.is_open() {
                     self.settling.set_value(false);
                     self.refresh();
