@@ -29,6 +29,8 @@ pub fn scripted(boot: Boot, mut data: Vec<Data>, options: LeptosOptions) -> AnyV
     data.push(Data::new("boot", &serde_json::to_string(&boot).unwrap_or_default()));
     let embed = |Data { name, json }| view! { <script type="application/json" data-name=name inner_html=json></script> };
     let head = view! {
+        <link rel="preload" href=format!("{assets}/{module}.wasm") r#as="fetch" crossorigin="anonymous" />
+        <link rel="modulepreload" href=format!("{assets}/{module}.js") />
         <script nonce=use_nonce() data-module=format!("{assets}/{module}") inner_html=START></script>
         {data.into_iter().map(embed).collect_view()}
         <AutoReload options />
