@@ -36,8 +36,8 @@ pub struct Navigator {
     /// Counts the screens that have been shown.
     pub opened: StoredValue<usize>,
     requested: StoredValue<usize>,
-
-    has_arrived: StoredValue<bool>,
+    /// Whether the page has painted its first trace.
+    pub has_arrived: RwSignal<bool>,
     ahead: StoredValue<Option<(Upcoming, Rc<Trace>)>, LocalStorage>,
     /// The trace that was skipped on the way to this screen.
     pub skipped: RwSignal<Option<String>>,
@@ -55,7 +55,7 @@ impl Navigator {
             screen: StoredValue::new_local(None),
             opened: StoredValue::new(0),
             requested: StoredValue::new(0),
-            has_arrived: StoredValue::new(false),
+            has_arrived: RwSignal::new(false),
             ahead: StoredValue::new_local(None),
             skipped: RwSignal::new(None),
             last_press: StoredValue::new(0.0),
@@ -73,11 +73,6 @@ impl Navigator {
         }
         window_event_listener(leptos::ev::popstate, move |_| navigator.go(Target::from_address()));
         after(2_000, || spawn_local(backup::send_forgotten()));
-    }
-
-    /// Whether the page has yet to paint its first trace.
-    pub fn is_loading(self) -> bool {
-        !self.has_arrived.get_value()
     }
 
     pub fn go(self, target: Target) {
@@ -123,9 +118,9 @@ impl Navigator {
         after_paint(move || {
             if self.requested.get_value() == request && id != client::query("trace") {
                 let address = id.map_or("/".into(), |id| format!("/?trace={}", encode(&id)));
-                client::show_address(&address, !self.is_loading());
+                client::show_address(&address, self.has_arrived.get_untracked());
             }
-            self.has_arrived.set_value(true);
+            self.has_arrived.set(true);
             if let Some(upcoming) = upcoming {
                 after(LOAD_AHEAD_AFTER, move || spawn_local(self.load_ahead(upcoming)));
             }

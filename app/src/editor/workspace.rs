@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use super::lists::{afresh, lazy};
 use super::navigation::Navigator;
 use super::state::{Editor, Row};
-use super::widgets::{after_paint, when};
+use super::widgets::when;
 use super::{card, dialogs, keys, panels};
 
 /// A guess at a card's height in pixels, for the part of a long trace that is not built yet.
@@ -37,9 +37,7 @@ pub fn workspace(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> An
         ]
         .into_any()
     };
-    // A page that is loading has to compile each part as it builds it, so the cards come first.
-    let has_panels = RwSignal::new(!navigator.is_loading());
-    after_paint(move || _ = has_panels.try_set(true));
+    // A page that is loading has to compile each part as it builds it, so these wait for the cards.
     let beside = move || {
         let side = afresh(editor.epoch.into(), move || panels::side(editor));
         vec![panels::outline(editor, rows, wanted), side].into_any()
@@ -47,7 +45,7 @@ pub fn workspace(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> An
     view! {
         <div class="workspace" class:with-guidelines=navigator.guidelines>
             <main>{panels::notices(editor)} {card::task(editor)} {afresh(editor.epoch.into(), trace_view)}</main>
-            {when(move || has_panels.get(), beside)}
+            {when(move || navigator.has_arrived.get(), beside)}
             {panels::footer(editor, progress)}
             {dialogs::open_dialog(editor)}
         </div>
