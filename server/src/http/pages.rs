@@ -21,7 +21,7 @@ use super::{ApiError, App, Result, forms};
 use crate::{assets, render};
 
 /// A larger trace reaches the editor sooner through the API than through the HTML parser.
-const EMBEDDED_BYTES: usize = 256 << 10;
+const EMBEDDED_BYTES: u32 = 256 << 10;
 
 pub fn routes() -> OpenApiRouter<App> {
     let mut files = operation("A script, a stylesheet or WASM.".into())
@@ -114,9 +114,9 @@ fn wants_page(headers: &HeaderMap) -> bool {
 async fn opening(app: &App, caller: &Caller, address: &Uri) -> Option<Vec<Data>> {
     let Query(query) = Query::<HashMap<String, String>>::try_from_uri(address).ok()?;
     let id = query.get("trace").map(String::as_str);
-    let (handout, trace) = app.service.opening(caller, id).await.ok()??;
+    let (handout, trace) = app.service.opening(caller, id, EMBEDDED_BYTES).await.ok()??;
     let mut data = vec![Data::new("handout", &serde_json::to_string(&handout).ok()?)];
-    data.extend((trace.len() <= EMBEDDED_BYTES).then(|| Data::new("trace", &trace)));
+    data.extend(trace.map(|trace| Data::new("trace", &trace)));
     Some(data)
 }
 

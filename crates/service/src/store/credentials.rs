@@ -1,6 +1,7 @@
 //! Sessions and tokens, by the hash of their secret.
 
 use emend_domain::api::accounts::{Credential, Me};
+use sqlx::types::Json;
 
 use super::{Db, Reader, variant};
 use crate::{Caller, Result, clock};
@@ -12,9 +13,9 @@ pub async fn callers(db: &mut Db, hashes: &[Vec<u8>]) -> Result<Vec<Option<Calle
          FROM jsonb_each($1) CROSS JOIN credentials ON hash = unhex(value) JOIN users ON users.id = user_id
          WHERE NOT disabled AND (expires_at IS NULL OR expires_at > $2)",
     );
-    let wanted = serde_json::to_string(&Vec::from_iter(hashes.iter().map(hex::encode)))?;
-    let json: String = query.bind(wanted).bind(clock::now()).fetch_one(db).await?;
-    let found: Vec<(usize, _, _, _, _, _)> = serde_json::from_str(&json)?;
+    let wanted = Json(Vec::from_iter(hashes.iter().map(hex::encode)));
+    let Json::<Vec<(usize, _, _, _, _, _)>>(found) =
+        query.bind(wanted).bind(clock::now()).fetch_one(db).await?;
     let mut callers = vec![None; hashes.len()];
     for (at, id, credential, name, role, key) in found {
         callers[at] = Some(Caller { id, credential, me: Me { name, role, key } });

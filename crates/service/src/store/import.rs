@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use emend_formats::input::Entry;
 use sqlx::QueryBuilder;
+use sqlx::types::Json;
 
 use super::{Db, Reader};
 use crate::Result;
@@ -33,7 +34,7 @@ pub async fn holders(db: &mut Db, ids: &[&str]) -> Result<Vec<Holder>> {
                 EXISTS (SELECT 1 FROM work WHERE trace_seq = seq) AS handed
          FROM json_each($1) AS wanted CROSS JOIN traces ON traces.id = wanted.value",
     );
-    Ok(query.bind(serde_json::to_string(ids)?).fetch_all(db).await?)
+    Ok(query.bind(Json(ids)).fetch_all(db).await?)
 }
 
 pub async fn last_seq(db: &mut Db) -> Result<i64> {

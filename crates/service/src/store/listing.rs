@@ -3,6 +3,7 @@
 
 use emend_domain::api::dashboard::{Listed, ListedWork};
 use sqlx::QueryBuilder;
+use sqlx::types::Json;
 
 use super::{Db, variant};
 use crate::Result;
@@ -22,8 +23,7 @@ pub async fn tagged(db: &mut Db, wanted: &[Tags], first_block: usize) -> Result<
         sql.push_bind(first).push(" AND ").push_bind(last).push(")");
     }
     sql.push(")) FROM sheets WHERE block >= ").push_bind(first_block as i64);
-    let json: String = sql.build_query_scalar().fetch_one(db).await?;
-    let sheets: Vec<(usize, i64)> = serde_json::from_str(&json)?;
+    let Json::<Vec<(usize, i64)>>(sheets) = sql.build_query_scalar().fetch_one(db).await?;
     Ok(sheets.into_iter().map(|(block, bits)| (block, bits.cast_unsigned())).collect())
 }
 
@@ -31,8 +31,8 @@ pub async fn tagged(db: &mut Db, wanted: &[Tags], first_block: usize) -> Result<
 pub async fn found(db: &mut Db, query: &str) -> Result<Vec<usize>> {
     let seqs =
         sqlx::query_scalar("SELECT json_group_array(rowid) FROM search WHERE search MATCH $1");
-    let json: String = seqs.bind(query).fetch_one(db).await?;
-    Ok(serde_json::from_str(&json)?)
+    let Json(seqs) = seqs.bind(query).fetch_one(db).await?;
+    Ok(seqs)
 }
 
 pub async fn count_found(db: &mut Db, query: &str) -> Result<u64> {
@@ -53,8 +53,8 @@ pub async fn covered(db: &mut Db, annotators: u32, disagreements: u32) -> Result
     let seqs = sqlx::query_scalar(
         "SELECT json_group_array(trace_seq) FROM coverage WHERE annotators >= $1 AND disagreements >= $2",
     );
-    let json: String = seqs.bind(annotators).bind(disagreements).fetch_one(db).await?;
-    Ok(serde_json::from_str(&json)?)
+    let Json(seqs) = seqs.bind(annotators).bind(disagreements).fetch_one(db).await?;
+    Ok(seqs)
 }
 
 /// `seqs` must be in order.

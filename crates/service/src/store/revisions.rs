@@ -2,6 +2,7 @@
 
 use emend_domain::{Correction, Trace, apply};
 use serde_json::{Value, json};
+use sqlx::types::Json;
 
 use super::Db;
 use super::work::Work;
@@ -105,7 +106,7 @@ impl Rows {
 
     async fn write(self, db: &mut Db, sql: &'static str) -> Result<()> {
         if !self.fields.is_empty() {
-            let query = sqlx::query(sql).bind(serde_json::to_string(&self.fields)?);
+            let query = sqlx::query(sql).bind(Json(&self.fields));
             query.bind(self.corrections).bind(clock::now()).execute(db).await?;
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use futures::TryStreamExt;
 use sqlx::SqlitePool;
+use sqlx::types::Json;
 
 use super::Db;
 use crate::Result;
@@ -54,7 +55,7 @@ pub async fn next_batch(readers: &SqlitePool) -> Result<Option<Batch>> {
     let bodies = sqlx::query_as(
         "SELECT trace_seq, body FROM trace_bodies WHERE trace_seq IN (SELECT value FROM json_each($1))",
     );
-    let bodies = bodies.bind(serde_json::to_string(&seqs)?).fetch_all(&mut *db).await?;
+    let bodies = bodies.bind(Json(&seqs)).fetch_all(&mut *db).await?;
     let activity = sqlx::query_scalar(
         "SELECT (SELECT max(seq) FROM traces) + coalesce((SELECT max(id) FROM work), 0)
               + coalesce((SELECT max(id) FROM submissions), 0)",

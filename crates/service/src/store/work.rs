@@ -1,6 +1,7 @@
 //! One person's work on one trace: its revision, lease and skip note.
 
 use serde::{Deserialize, Deserializer};
+use sqlx::types::Json;
 use sqlx::{FromRow, Row};
 
 use super::Db;
@@ -53,9 +54,8 @@ async fn find_or_make(db: &mut Db, keys: &[(i64, i64)]) -> Result<Vec<Work>> {
          FROM jsonb_each($1) CROSS JOIN work ON trace_seq = value ->> 0 AND user_id = value ->> 1
          JOIN queue USING (trace_seq) JOIN progress USING (user_id) JOIN traces ON seq = trace_seq",
     );
-    let query = query.bind(serde_json::to_string(keys)?).bind(clock::now());
-    let json: String = query.fetch_one(db).await?;
-    Ok(serde_json::from_str(&json)?)
+    let Json(all) = query.bind(Json(keys)).bind(clock::now()).fetch_one(db).await?;
+    Ok(all)
 }
 
 pub async fn end_lapsed_leases(db: &mut Db) -> Result<()> {
@@ -87,7 +87,7 @@ pub async fn bases(db: &mut Db, keys: &[(String, i64)]) -> Result<Vec<Option<Bas
          LEFT JOIN submissions ON submissions.id = submission_id",
     );
     let mut bases = Vec::from_iter(keys.iter().map(|_| None));
-    for row in query.bind(serde_json::to_string(keys)?).fetch_all(db).await? {
+    for row in query.bind(Json(keys)).fetch_all(db).await? {
         bases[row.try_get::<u32, _>("key")? as usize] = Some(Basis::from_row(&row)?);
     }
     Ok(bases)

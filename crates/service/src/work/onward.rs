@@ -2,6 +2,7 @@
 
 use emend_domain::api::work::{Handout, Save, Saved};
 
+use crate::store::traces;
 use crate::{Caller, Result, Service};
 
 impl Service {
@@ -15,18 +16,19 @@ impl Service {
         Ok(saved)
     }
 
-    /// The trace named `id`, or else the caller's next, with its JSON.
+    /// The trace named `id`, or else the caller's next, with its JSON if that has at most `most_bytes`.
     pub async fn opening(
         &self,
         caller: &Caller,
         id: Option<&str>,
-    ) -> Result<Option<(Handout, String)>> {
+        most_bytes: u32,
+    ) -> Result<Option<(Handout, Option<String>)>> {
         let handout = match id {
             Some(id) => Some(self.open_trace(caller, id).await?),
             None => self.next(caller).await?,
         };
         let Some(handout) = handout else { return Ok(None) };
-        let trace = self.trace(caller, &handout.id).await?;
+        let trace = traces::body_within(self.store.read(), &handout.id, most_bytes).await?;
         Ok(Some((handout, trace)))
     }
 }
