@@ -14,6 +14,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
+/// Relative, as checkouts that share a target folder also share this script once it is compiled.
+const WORKSPACE: &str = "..";
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The name that each module is served under, its package and its features.
 const MODULES: [(&str, &str, &str); 3] = [
@@ -40,12 +42,12 @@ fn main() -> Result<()> {
         return Ok(());
     }
     for input in INPUTS {
-        println!("cargo::rerun-if-changed={}", sources::workspace().join(input).display());
+        println!("cargo::rerun-if-changed={WORKSPACE}/{input}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let release = env::var("PROFILE")? == "release";
 
-    let mut assets = sources::read()?;
+    let mut assets = sources::read(Path::new(WORKSPACE))?;
     for (name, package, features) in MODULES {
         let wasm = compile(package, features, &out, release)?;
         Bindgen::new()
@@ -68,7 +70,7 @@ fn compile(package: &str, features: &str, out: &Path, release: bool) -> Result<P
     let target_dir =
         out.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("wasm");
     let status = Command::new(env::var("CARGO")?)
-        .current_dir(sources::workspace())
+        .current_dir(WORKSPACE)
         .args([
             "build",
             "--locked",

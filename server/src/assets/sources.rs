@@ -1,6 +1,6 @@
 //! The assets that are written by hand. The build script and `./x watch` both read them here.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
 const FILES: [(&str, &str); 2] = [
@@ -9,24 +9,19 @@ const FILES: [(&str, &str); 2] = [
     ("icon.png", "style/icon.png"),
 ];
 
-pub fn workspace() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
-}
-
 /// Each asset's name and bytes.
-pub fn read() -> io::Result<Vec<(String, Vec<u8>)>> {
-    let mut assets = vec![("emend.css".to_owned(), stylesheet()?)];
+pub fn read(workspace: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
+    let mut assets = vec![("emend.css".to_owned(), stylesheet(&workspace.join("style"))?)];
     for (name, path) in FILES {
-        assets.push((name.to_owned(), fs::read(workspace().join(path))?));
+        assets.push((name.to_owned(), fs::read(workspace.join(path))?));
     }
     Ok(assets)
 }
 
-/// Every file of `style/` in one, with the base first.
-fn stylesheet() -> io::Result<Vec<u8>> {
-    let mut paths = fs::read_dir(workspace().join("style"))?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<Vec<_>>>()?;
+/// Every stylesheet of `folder` in one, with the base first.
+fn stylesheet(folder: &Path) -> io::Result<Vec<u8>> {
+    let mut paths =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "css"));
     paths.sort_by_key(|path| (!path.ends_with("base.css"), path.clone()));
     Ok(paths.iter().map(fs::read).collect::<io::Result<Vec<_>>>()?.concat())
