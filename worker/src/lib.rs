@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[wasm_bindgen]
 pub fn answer(job: &str) -> Option<String> {
     match serde_json::from_str(job).ok()? {
-        Job::Compare(texts) => serde_json::to_string(&texts.compare()).ok(),
+        Job::Compare(texts) => serde_json::to_string(&texts.compare(&mut Default::default())).ok(),
         Job::Check { tools, calls } => {
             let mut checker = Checker::new(&tools);
             serde_json::to_string(

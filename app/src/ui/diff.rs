@@ -8,6 +8,8 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Element;
 
+use super::settle;
+
 /// Bytes of a diff that are drawn until the reader asks for all of it.
 pub const DIFF_LIMIT: usize = 6_000;
 /// Past either, it scrolls in a box of its own.
@@ -29,9 +31,8 @@ pub fn drawn(markup: Signal<Arc<Markup>>, limit: RwSignal<usize>) -> AnyView {
         let (old, new) = (old.unwrap_or_default(), markup.get());
         let _ = patch(&text, &old.nodes, &new.nodes);
         let is_long = fit(&new.nodes, (LONG_BYTES, LONG_LINES)).is_none();
-        for (flag, holds) in [(long, is_long), (cut, new.cut)] {
-            flag.maybe_update(|flag| std::mem::replace(flag, holds) != holds);
-        }
+        settle(long, is_long);
+        settle(cut, new.cut);
         if let Some(focus) = new.focus.filter(|_| is_long) {
             request_animation_frame(move || scroll_to(&text, focus));
         }

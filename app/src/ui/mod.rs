@@ -9,6 +9,7 @@ mod loaded;
 mod numbers;
 mod query;
 mod secret;
+mod signals;
 mod table;
 mod words;
 
@@ -21,5 +22,6 @@ pub use loaded::{loaded, problem};
 pub use numbers::{count, duration, grouped};
 pub use query::Query;
 pub use secret::{Secret, secret_dialog};
+pub use signals::settle;
 pub use table::table;
 pub use words::{field_name, humanize, local_time, step_name};

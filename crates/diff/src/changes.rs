@@ -11,11 +11,11 @@ use crate::tokens::number;
 /// The bytes that were removed, and those that were added.
 pub type Change = [Range<usize>; 2];
 
-/// Both lists start at byte `start` of their texts.
-pub fn changes(old: &[&str], new: &[&str], start: usize) -> Vec<Change> {
+/// The lists begin at the bytes `starts` of their texts.
+pub fn changes(old: &[&str], new: &[&str], starts: [usize; 2]) -> Vec<Change> {
     let [a, b] = number(old, new);
     let Ok(ops) = tidy_ops(&a, &b);
-    let mut at = [start, start];
+    let mut at = starts;
     let mut changes = Vec::new();
     for op in ops {
         let change =

@@ -9,8 +9,9 @@ use crate::tokens::{is_word_edge, number, trim, words};
 /// unrelated fields of 8 MB. This much takes seconds, and covers 370,000 characters rewritten whole.
 const BUDGET: u64 = 1 << 37;
 
-/// A guess that only decides where the search starts.
+/// Guesses that only decide where the search starts.
 const CHARS_PER_WORD: usize = 7;
+const FEW_KEYSTROKES: usize = 16;
 
 /// Single-element insertions, deletions and replacements that turn one text into another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,17 +29,27 @@ pub fn distance(old: &str, new: &str) -> Distance {
     distances(&[(old, new)])[0]
 }
 
+/// Just as exact, and sooner found if `last` is the distance of a few keystrokes ago.
+pub fn distance_near(old: &str, new: &str, last: Distance) -> Distance {
+    measure(&[(old, new)], last)[0]
+}
+
 /// The distance of each old and new text. They share one budget, so many take no longer than one.
 pub fn distances(pairs: &[(&str, &str)]) -> Vec<Distance> {
+    measure(pairs, Distance::default())
+}
+
+fn measure(pairs: &[(&str, &str)], last: Distance) -> Vec<Distance> {
     let words = pairs.iter().map(|(old, new)| {
         let middle = trim(old, new, is_word_edge);
-        (number(&words(middle.old), &words(middle.new)), 0)
+        (number(&words(middle.old), &words(middle.new)), last.words + FEW_KEYSTROKES)
     });
     let words = count_all(words.collect());
     let chars = pairs.iter().zip(&words).map(|((old, new), words)| {
         let middle = trim(old, new, |_, _| true);
         let texts = [middle.old, middle.new].map(|text| text.chars().map(u32::from).collect());
-        (texts, words.edits * CHARS_PER_WORD)
+        let more = words.edits.saturating_sub(last.words) * CHARS_PER_WORD;
+        (texts, last.chars + more + FEW_KEYSTROKES)
     });
     let chars = count_all(chars.collect());
     let join = |(chars, words): (Count, Count)| Distance {

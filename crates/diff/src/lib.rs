@@ -13,13 +13,16 @@
 //! cheap. [`changed_len`] tells a caller beforehand how much is left to work on.
 
 mod changes;
+mod differ;
 mod distance;
 mod line_ends;
 mod markup;
 mod pieces;
+mod replacements;
 mod tokens;
 
-pub use distance::{Distance, distance, distances, nearest};
+pub use differ::Differ;
+pub use distance::{Distance, distance, distance_near, distances, nearest};
 pub use line_ends::{as_typed, keep_line_ends};
 pub use markup::{Markup, Node, Style, markup};
 pub use pieces::{Kind, Piece, diff};

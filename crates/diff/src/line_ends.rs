@@ -35,7 +35,7 @@ pub fn keep_line_ends<'a>(original: &str, typed: &'a str) -> Cow<'a, str> {
     let count = |text: &str| text.split_inclusive('\n').count();
     let mut sources = Vec::with_capacity(new.len());
     let (mut line, mut done) = (0, 0);
-    for [removed, added] in changes(&old, &new, 0) {
+    for [removed, added] in changes(&old, &new, [0, 0]) {
         let first = line + count(&plain[done..removed.start]);
         sources.extend(line..first);
         done = removed.end;

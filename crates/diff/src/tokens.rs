@@ -113,18 +113,17 @@ pub struct Trimmed<'a> {
 
 /// Cuts only at places where `is_edge` holds in both texts.
 pub fn trim<'a>(old: &'a str, new: &'a str, is_edge: impl Fn(&str, usize) -> bool) -> Trimmed<'a> {
-    const BLOCK: usize = 64;
     let cuts = |text: &str, at: usize| text.is_char_boundary(at) && is_edge(text, at);
     let (a, b) = (old.as_bytes(), new.as_bytes());
 
-    let blocks = shared(a.chunks_exact(BLOCK), b.chunks_exact(BLOCK)) * BLOCK;
+    let blocks = shared(numbers(a.as_chunks().0), numbers(b.as_chunks().0)) * BLOCK;
     let mut head = blocks + shared(a[blocks..].iter(), b[blocks..].iter());
     while head > 0 && !(cuts(old, head) && cuts(new, head)) {
         head -= 1;
     }
 
     let (a, b) = (&a[head..], &b[head..]);
-    let blocks = shared(a.rchunks_exact(BLOCK), b.rchunks_exact(BLOCK)) * BLOCK;
+    let blocks = shared(numbers(a.as_rchunks().1).rev(), numbers(b.as_rchunks().1).rev()) * BLOCK;
     let mut tail = blocks + shared(a.iter().rev().skip(blocks), b.iter().rev().skip(blocks));
     while tail > 0 && !(cuts(old, old.len() - tail) && cuts(new, new.len() - tail)) {
         tail -= 1;
@@ -135,6 +134,13 @@ pub fn trim<'a>(old: &'a str, new: &'a str, is_edge: impl Fn(&str, usize) -> boo
         old: &old[head..old.len() - tail],
         new: &new[head..new.len() - tail],
     }
+}
+
+const BLOCK: usize = size_of::<u128>();
+
+/// WASM compares slices a byte at a time, and numbers many times faster.
+fn numbers(blocks: &[[u8; BLOCK]]) -> impl DoubleEndedIterator<Item = u128> {
+    blocks.iter().copied().map(u128::from_ne_bytes)
 }
 
 fn shared<T: PartialEq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) -> usize {
@@ -149,7 +155,8 @@ pub fn changed_len(old: &str, new: &str) -> usize {
 
 /// The first byte at which two texts differ, if they do.
 pub fn first_difference(old: &str, new: &str) -> Option<usize> {
-    (old != new).then(|| trim(old, new, |_, _| true).prefix.len())
+    let at = trim(old, new, |_, _| true).prefix.len();
+    (at < old.len().max(new.len())).then_some(at)
 }
 
 /// Gives equal tokens equal numbers, counted from 0, which are quicker to compare.

@@ -1,6 +1,6 @@
 //! Work that the editor hands to its web worker, so that typing never waits for it.
 
-use emend_diff::{Distance, Markup, diff, distance, markup};
+use emend_diff::{Differ, Distance, Markup, distance_near, markup};
 use serde::{Deserialize, Serialize};
 
 use crate::{Json, Tool};
@@ -29,6 +29,8 @@ pub struct Texts {
     pub limit: usize,
     /// The byte of the new text, as it is shown, that was changed last.
     pub focus: Option<usize>,
+    /// The distance before that change.
+    pub last: Distance,
 }
 
 impl Texts {
@@ -36,11 +38,11 @@ impl Texts {
         self.shown.as_ref().unwrap_or(&self.counted)
     }
 
-    pub fn compare(&self) -> Comparison {
+    pub fn compare(&self, differ: &mut Differ) -> Comparison {
         let ([old, new], [old_shown, new_shown]) = (&self.counted, self.shown());
         Comparison {
-            markup: markup(&diff(old_shown, new_shown), self.limit, self.focus),
-            distance: distance(old, new),
+            markup: markup(&differ.diff(old_shown, new_shown), self.limit, self.focus),
+            distance: distance_near(old, new, self.last),
         }
     }
 }

@@ -2,6 +2,7 @@ use leptos::prelude::*;
 use web_sys::HtmlTextAreaElement;
 
 use crate::editor::worker;
+use crate::ui::settle;
 
 /// Longer text gets a box of fixed height, so that typing in it never moves the page.
 const TALL_BYTES: usize = 1_800;
@@ -39,10 +40,7 @@ pub fn textarea(name: String, is_code: bool, text: String, typed: Box<dyn Fn(Str
     let dir = RwSignal::new(direction(&text));
     let input = move |event| {
         let text = event_target::<HtmlTextAreaElement>(&event).value();
-        let now = direction(&text);
-        if dir.get_untracked() != now {
-            dir.set(now);
-        }
+        settle(dir, direction(&text));
         typed(text);
     };
     view! {

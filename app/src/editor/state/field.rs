@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use emend_diff::{Distance, Markup, changed_len, first_difference};
+use emend_diff::{Differ, Distance, Markup, changed_len, first_difference};
 use emend_domain::correction::{holds_json, revise};
 use emend_domain::jobs::{Comparison, Job, Texts};
 use emend_domain::{Field, Json};
@@ -12,7 +12,7 @@ use super::{Editor, StepId};
 use crate::editor::latest::Latest;
 use crate::editor::widgets::after_paint;
 use crate::editor::worker;
-use crate::ui::{DIFF_LIMIT, field_name};
+use crate::ui::{DIFF_LIMIT, field_name, settle};
 
 /// A comparison costs about the bytes that the change spans times its distance. Past either
 /// limit it would take more than a few milliseconds, and goes to the worker.
@@ -49,6 +49,7 @@ struct Comparing {
     shown: usize,
     /// The new text of the last diff, which tells where the typing is.
     last: Option<String>,
+    differ: Differ,
     in_worker: Latest,
 }
 
@@ -126,9 +127,7 @@ impl FieldState {
         self.editor.change_by_typing(|draft, trace| {
             draft.set_text(trace, self.step, &self.field.read_value(), text)
         });
-        if self.discarded.read_untracked().is_some() {
-            self.discarded.set(None);
-        }
+        settle(self.discarded, None);
     }
 
     fn follow(self) {
@@ -142,9 +141,7 @@ impl FieldState {
     pub fn measure(self) {
         let (original, typed) = (self.original.read_value(), self.text());
         let revised = revise(&self.field.read_value(), original.as_ref(), &typed);
-        if self.edited.get_untracked() != revised.is_some() {
-            self.edited.set(revised.is_some());
-        }
+        settle(self.edited, revised.is_some());
         let json = revised
             .as_ref()
             .and_then(|revised| Some(revised.json.clone()?.map_err(|error| error.to_string())));
@@ -156,6 +153,7 @@ impl FieldState {
             counted: [self.original_text(), revised.text.into_owned()],
             limit: self.limit.get_untracked(),
             focus: None,
+            last: self.distance.get_untracked(),
         }));
     }
 
@@ -175,14 +173,15 @@ impl FieldState {
             return self.show(number, Comparison::default());
         };
         let bytes = changed_len(&texts.counted[0], &texts.counted[1]);
-        let cost = bytes.saturating_mul(self.distance.get_untracked().chars.min(bytes));
+        let cost = bytes.saturating_mul(texts.last.chars.min(bytes));
         if bytes <= INLINE_BYTES && cost <= INLINE_COST {
-            return self.show(number, texts.compare());
+            let comparison = texts.compare(&mut self.comparing.write_value().differ);
+            return self.show(number, comparison);
         }
         in_worker.run(async move {
             let job = Job::Compare(texts);
             if let (answer, Job::Compare(texts)) = (worker::ask(&job).await, &job) {
-                self.show(number, answer.unwrap_or_else(|| texts.compare()));
+                self.show(number, answer.unwrap_or_else(|| texts.compare(&mut Differ::default())));
             }
         });
     }
