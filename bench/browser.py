@@ -96,7 +96,7 @@ def submit(setting: Setting) -> Iterator[Row]:
 
 
 def cold_load(setting: Setting) -> Iterator[Row]:
-    traces, runs = setting.traces(100), setting.scaled(8, least=4)
+    traces, runs = setting.traces(100), setting.scaled(20, least=4)
     loads = setting.both(lambda tool: in_editor(tool, traces, probe="coldLoad", runs=runs))
     yield Row("Cold page load, bytes", "KB", *loads.figures(lambda run: run["bytes"] / 1000), 3)
     yield Row("Cold page load, time", "ms", *loads.figures(lambda run: run["time"]), 2)

@@ -55,19 +55,24 @@ async function countBytes(page: Page): Promise<() => number> {
   return () => bytes;
 }
 
-/** With an empty cache. The bytes include what is fetched after the page is ready. */
+/**
+ * With an empty cache. The bytes include what is fetched after the page is ready. Counting them
+ * makes the browser copy every reply, so that is a load of its own.
+ */
 export async function coldLoad(browser: Browser, plan: Plan): Promise<Samples> {
-  const samples: Samples = { time: [], bytes: [] };
+  const counted = await watchedTab(browser, plan);
+  const bytes = await countBytes(counted.page);
+  await counted.open();
+  await counted.page.waitForLoadState("networkidle");
+  await counted.page.context().close();
+  const time = [];
   for (let run = 0; run < plan.runs; run++) {
     const { page, open } = await watchedTab(browser, plan);
-    const bytes = await countBytes(page);
     await pause(500);
-    samples.time.push(await open());
-    await page.waitForLoadState("networkidle");
-    samples.bytes.push(bytes());
+    time.push(await open());
     await page.context().close();
   }
-  return samples;
+  return { time, bytes: [bytes()] };
 }
 
 /** No samples if a load outlasts the plan's patience. */
