@@ -25,7 +25,7 @@ test("the diff and the distances follow each keystroke, with no request", async 
   await expect(card(page, 4).getByText("edited", { exact: true })).toBeVisible();
 });
 
-test("after any run of keys, the diff is the one that a reload draws", async ({ page, serve }) => {
+test("after any run of keys and a paste, the diff is the one that a reload draws", async ({ page, serve }) => {
   await signIn(page, await serve({ traces: [flat("a", "if a:\n  find(a, b) or the other one")] }), "annotator-a");
   const keys = ["a", "b", "Space", "Enter", ",", "Backspace", "Delete", "Control+ArrowRight", "ArrowRight"];
   const drawn = card(page, 1).locator(".diff .text");
@@ -34,6 +34,7 @@ test("after any run of keys, the diff is the one that a reload draws", async ({ 
     seed = (seed * 48_271) % 2_147_483_647;
     await page.keyboard.press(keys[seed % keys.length], { delay: 20 });
   }
+  await page.keyboard.insertText("and a paste, for which all is compared");
   await expect(saveStatus(page)).toHaveText("✓ Draft saved");
   const patched = await drawn.innerHTML();
   await page.reload();

@@ -1,6 +1,6 @@
 //! What works on text alone.
 
-use emend_diff::{Kind, as_typed, distance, keep_line_ends, markup};
+use emend_diff::{Differ, Kind, as_typed, distance, keep_line_ends, markup};
 use emend_domain::Json;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -28,12 +28,18 @@ pub fn json(text: &str) {
 /// The two halves of `text` are the old and the new.
 pub fn diff(text: &str) {
     let (old, new) = text.split_at(text.floor_char_boundary(text.len() / 2));
-    let pieces = emend_diff::diff(old, new);
-    let without = |kind| -> String {
-        pieces.iter().filter(|piece| piece.kind != kind).map(|piece| piece.text).collect()
-    };
-    assert_eq!([without(Kind::Added), without(Kind::Removed)], [old, new]);
-    markup(&pieces, old.len(), Some(new.len() / 2));
+    let mut differ = Differ::default();
+    // As if its middle letter were typed last.
+    let (head, tail) = new.split_at(new.floor_char_boundary(new.len() / 2));
+    let before = format!("{head}{}", &tail[tail.ceil_char_boundary(1)..]);
+    for new in [&before, new] {
+        let pieces = differ.diff(old, new);
+        let without = |kind| -> String {
+            pieces.iter().filter(|piece| piece.kind != kind).map(|piece| piece.text).collect()
+        };
+        assert_eq!([without(Kind::Added), without(Kind::Removed)], [old, new]);
+        markup(&pieces, old.len(), Some(head.len()));
+    }
     let measured = distance(old, new);
     assert_eq!(measured.chars, textbook_distance(old, new));
     assert_eq!(measured, distance(new, old));
