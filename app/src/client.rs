@@ -76,7 +76,11 @@ impl std::fmt::Display for ApiError {
 }
 
 pub async fn get<T: DeserializeOwned>(path: &str) -> Result<T, ApiError> {
-    read(&fetch(Method::GET, path, None).await?)
+    read(&get_bytes(path).await?)
+}
+
+pub async fn get_bytes(path: &str) -> Result<Vec<u8>, ApiError> {
+    fetch(Method::GET, path, None).await
 }
 
 /// Sends JSON; `&()` sends no body. An empty reply reads as `()` or `None`.
@@ -94,7 +98,7 @@ pub async fn upload<T: DeserializeOwned>(path: &str, file: &web_sys::File) -> Re
     read(&fetch(Method::POST, path, Some((file.into(), "application/octet-stream"))).await?)
 }
 
-fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ApiError> {
+pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ApiError> {
     let text = std::str::from_utf8(bytes).ok().filter(|text| !text.is_empty()).unwrap_or("null");
     serde_json::from_str(text)
         .map_err(|error| ApiError::new(0, format!("The server's reply could not be read: {error}")))

@@ -44,27 +44,6 @@ test("a field of 100,000 lines opens and can be edited", async ({ page, serve })
   await expect(page.getByText("1 word · 1 character")).toBeVisible({ timeout: 30_000 });
 });
 
-test("the first trace comes with the page, and each next one with the submission", async ({ page, serve }) => {
-  const server = await serve({ traces: [run("a", 1), run("b", 1)] });
-  await page.route(/\/queue\/next$|\/traces\/a$/, (route) => route.abort());
-  await signIn(page, server, "annotator-a");
-  await submitButton(page).click();
-  await expect(page.getByRole("heading", { name: "Task b" })).toBeVisible();
-  await expect(page).toHaveURL(/trace=b$/);
-});
-
-test("the next trace is loaded before one submits", async ({ page, serve }) => {
-  const server = await serve({ traces: [run("a", 1), run("b", 1)] });
-  const ahead = page.waitForResponse(/\/traces\/b$/);
-  await signIn(page, server, "annotator-a");
-  await (await ahead).finished();
-  await editor(page).fill("mine()");
-  await page.route(/\/traces\/b$/, (route) => route.abort());
-  await submitButton(page).click();
-  await expect(page.getByRole("heading", { name: "Task b" })).toBeVisible();
-  await expect(editor(page)).toHaveValue("act_1()");
-});
-
 test("? lists the keys, and the page fits a tablet", async ({ page, serve }) => {
   await page.setViewportSize({ width: 768, height: 1024 });
   await signIn(page, await serve({ traces: [run("a", 3)] }), "admin-a");

@@ -8,8 +8,9 @@ use web_sys::{Element, HtmlElement, HtmlTextAreaElement, KeyboardEvent};
 use super::card::judge;
 use super::panels::answer_by_digit;
 use super::state::{Dialog, Editor, StepId};
-use super::widgets::element;
+use super::widgets::{element, once_built};
 use crate::client::boot;
+use crate::ui::settle;
 
 type Run = fn(Editor, StepId);
 
@@ -39,7 +40,7 @@ pub const KEYS: [(&str, &[Key]); 4] = [
             key("G", "Final answer", |editor, _| editor.focus_step(None)),
             key("f", "Next flagged, failed or stale step", next_suspect),
             key("/", "Find in the trace", |_, _| {
-                _ = element("input.find").map(|input| input.focus())
+                once_built(|| _ = element("input.find").map(|input| input.focus()))
             }),
             key("n", "Next match", |editor, _| editor.go_to_match(true, true)),
             key("N", "Previous match", |editor, _| editor.go_to_match(false, true)),
@@ -117,6 +118,8 @@ pub fn listen(editor: Editor) {
         if is_plain_typing(&event) {
             return;
         }
+        // A key can lead to a part of the page that would be built a moment later.
+        settle(editor.navigator.has_arrived, true);
         // Safari ends a composition before it reports the key that ended it, as code 229.
         let composing = event.is_composing() || event.key_code() == 229;
         if !composing

@@ -1,5 +1,6 @@
 //! Lists that keep their rows' elements, and long lists that are built as they are reached.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
@@ -66,7 +67,16 @@ fn lazy_rows(
 ) -> AnyView {
     let reached = RwSignal::new(BTreeSet::new());
     let reach = move |block| reached.try_maybe_update(|reached| (reached.insert(block), ()));
-    let observer = StoredValue::new_local(observe(move |block| _ = reach(block)));
+    let is_seen = Cell::new(false);
+    let observer = StoredValue::new_local(observe(move |block| {
+        reach(block);
+        if !is_seen.replace(true) {
+            let rows = keys.try_with_untracked(Vec::len).unwrap_or(0).min(SOON);
+            for block in (1..).take_while(|block| rows_of(*block).start < rows) {
+                after(40 * block as u64, move || _ = reach(block));
+            }
+        }
+    }));
     on_cleanup(move || {
         _ = observer
             .try_with_value(|observer| observer.as_ref().map(IntersectionObserver::disconnect))
@@ -77,9 +87,7 @@ fn lazy_rows(
     });
     keyed(blocks.into(), move |block| {
         let Range { start, end } = rows_of(block);
-        if block > 0 && end <= SOON {
-            after(40 * block as u64, move || _ = reach(block));
-        }
+
         let built = Memo::new(move |built| {
             block == 0
                 || built == Some(&true)

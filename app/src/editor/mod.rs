@@ -1,5 +1,6 @@
 //! The editor: one trace, its correction, and the way to the next.
 
+mod ahead;
 mod card;
 mod dialogs;
 mod keys;

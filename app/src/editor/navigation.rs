@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use emend_domain::Trace;
-use emend_domain::api::work::{Handout, Upcoming};
+use emend_domain::api::work::Handout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::screen::{Mounted, Screen};
+use super::ahead::Ahead;
+use super::screen::{Built, Screen};
 use super::state::backup;
 use super::widgets::{after, after_paint};
 use crate::client::{self, ApiError, Method, encode, trace_path};
+use crate::ui::settle;
 
 /// Milliseconds that the open trace has to itself before the next one is loaded.
 const LOAD_AHEAD_AFTER: u64 = 40;
@@ -32,13 +33,13 @@ impl Target {
 #[derive(Clone, Copy)]
 pub struct Navigator {
     pub owner: StoredValue<Owner>,
-    screen: StoredValue<Option<Mounted>, LocalStorage>,
+    screen: StoredValue<Option<Built>, LocalStorage>,
     /// Counts the screens that have been shown.
     pub opened: StoredValue<usize>,
     requested: StoredValue<usize>,
-    /// Whether the page has painted its first trace.
+    /// Whether the page has shown its first cards, after which it builds all else.
     pub has_arrived: RwSignal<bool>,
-    ahead: StoredValue<Option<(Upcoming, Rc<Trace>)>, LocalStorage>,
+    pub ahead: Ahead,
     /// The trace that was skipped on the way to this screen.
     pub skipped: RwSignal<Option<String>>,
     /// When Submit or Skip was last pressed, so that a double press does not pass a trace over.
@@ -56,7 +57,7 @@ impl Navigator {
             opened: StoredValue::new(0),
             requested: StoredValue::new(0),
             has_arrived: RwSignal::new(false),
-            ahead: StoredValue::new_local(None),
+            ahead: Ahead::new(),
             skipped: RwSignal::new(None),
             last_press: StoredValue::new(0.0),
             reading: RwSignal::new(client::boot().project.panes.open_first),
@@ -96,12 +97,12 @@ impl Navigator {
         let screen = match handout {
             None => Screen::Finished(client::get("/api/v1/me/progress").await?),
             Some(handout) => {
-                let trace = self.trace(&handout).await?;
+                let trace = self.ahead.trace(&handout).await?;
                 Screen::Trace(handout, trace)
             }
         };
         if self.requested.get_value() == request {
-            self.skipped.set(skipped);
+            settle(self.skipped, skipped);
             self.arrive(screen);
         }
         Ok(())
@@ -114,33 +115,21 @@ impl Navigator {
         };
         let request = self.requested.get_value();
         self.show(screen);
-        // A new address sets the browser to work, which would hold up the paint.
-        after_paint(move || {
+        let is_first = !self.has_arrived.get_untracked();
+        let follow_up = move || {
             if self.requested.get_value() == request && id != client::query("trace") {
                 let address = id.map_or("/".into(), |id| format!("/?trace={}", encode(&id)));
-                client::show_address(&address, self.has_arrived.get_untracked());
+                client::show_address(&address, !is_first);
             }
-            self.has_arrived.set(true);
+            settle(self.has_arrived, true);
             if let Some(upcoming) = upcoming {
-                after(LOAD_AHEAD_AFTER, move || spawn_local(self.load_ahead(upcoming)));
+                after(LOAD_AHEAD_AFTER, move || spawn_local(self.ahead.load(self, upcoming)));
             }
-        });
-    }
-
-    async fn trace(self, handout: &Handout) -> Result<Rc<Trace>, ApiError> {
-        match self.ahead.get_value() {
-            Some((loaded, trace))
-                if loaded.id == handout.id && loaded.content_hash == handout.content_hash =>
-            {
-                Ok(trace)
-            }
-            _ => fetch_trace(&handout.id).await,
-        }
-    }
-
-    async fn load_ahead(self, upcoming: Upcoming) {
-        if let Ok(trace) = fetch_trace(&upcoming.id).await {
-            self.ahead.set_value(Some((upcoming, trace)));
+        };
+        // This sets the browser to work, which would hold up the paint. The first takes it longer.
+        match is_first {
+            true => after_paint(move || after_paint(follow_up)),
+            false => after_paint(follow_up),
         }
     }
 
@@ -150,10 +139,8 @@ impl Navigator {
             window().scroll_to_with_x_and_y(0.0, 0.0);
             old.remove();
         }
-        self.screen.set_value(Some(screen.mount(self)));
+        let mut built = screen.open(self);
+        built.mount();
+        self.screen.set_value(Some(built));
     }
-}
-
-async fn fetch_trace(id: &str) -> Result<Rc<Trace>, ApiError> {
-    client::get(&trace_path(id, "")).await.map(Rc::new)
 }

@@ -9,10 +9,12 @@ use leptos::tachys::view::any_view::AnyViewState;
 
 use super::navigation::{Navigator, Target};
 use super::panels::skip_note;
-use super::widgets::{after_paint, button};
-use super::workspace::workspace;
+use super::widgets::{after, button};
 use crate::client::{ApiError, url};
 use crate::ui::{count, problem};
+
+/// Milliseconds until the next screen shows. Freeing the last one would hold that up.
+const ONCE_SHOWN: u64 = 30;
 
 pub enum Screen {
     Loading,
@@ -21,46 +23,61 @@ pub enum Screen {
     Failed(ApiError),
 }
 
-/// A screen that is on the page.
-pub struct Mounted(AnyViewState, Owner);
-
 impl Screen {
-    pub fn mount(self, navigator: Navigator) -> Mounted {
-        let owner = navigator.owner.read_value().child();
-        let mut view = owner.with(|| untrack(|| self.view(navigator).build()));
-        document().body().inspect(|body| view.mount(body, None));
-        Mounted(view, owner)
-    }
-
-    fn view(self, navigator: Navigator) -> AnyView {
+    pub fn open(self, navigator: Navigator) -> Built {
+        let plain = |view: Box<dyn FnOnce() -> AnyView>| {
+            Built::new(navigator.owner.read_value().child(), view)
+        };
         match self {
-            Screen::Loading => {
-                view! { <main class="page"><p class="muted waiting">"Loading…"</p></main> }
-                    .into_any()
+            Screen::Trace(handout, trace) => {
+                navigator.ahead.workspace(navigator, trace, &handout.correction).open(*handout)
             }
-            Screen::Trace(handout, trace) => workspace(navigator, *handout, trace),
-            Screen::Finished(progress) => finished(navigator, progress),
-            Screen::Failed(error) => view! {
-                <main class="page">
-                    {problem(&error, move || navigator.go(Target::from_address()))}
-                    <a href=url("/")>"Go to the next trace in the queue"</a>
-                </main>
-            }
-            .into_any(),
+            Screen::Loading => plain(Box::new(loading)),
+            Screen::Finished(progress) => plain(Box::new(move || finished(navigator, progress))),
+            Screen::Failed(error) => plain(Box::new(move || failed(navigator, &error))),
         }
     }
 }
 
-impl Mounted {
-    /// Freeing a screen takes as long as building one, so that waits until the next is painted.
-    pub fn remove(self) {
-        let Mounted(mut view, owner) = self;
-        view.unmount();
-        after_paint(move || {
-            drop(view);
-            owner.cleanup();
-        });
+/// A screen's elements, on the page or off it.
+pub struct Built {
+    view: AnyViewState,
+    pub owner: Owner,
+}
+
+impl Built {
+    pub fn new(owner: Owner, view: impl FnOnce() -> AnyView) -> Built {
+        Built { view: owner.with(|| untrack(|| view().build())), owner }
     }
+
+    pub fn mount(&mut self) {
+        document().body().inspect(|body| self.view.mount(body, None));
+    }
+
+    pub fn remove(mut self) {
+        self.view.unmount();
+        after(ONCE_SHOWN, move || drop(self));
+    }
+}
+
+impl Drop for Built {
+    fn drop(&mut self) {
+        self.owner.cleanup();
+    }
+}
+
+fn loading() -> AnyView {
+    view! { <main class="page"><p class="muted waiting">"Loading…"</p></main> }.into_any()
+}
+
+fn failed(navigator: Navigator, error: &ApiError) -> AnyView {
+    view! {
+        <main class="page">
+            {problem(error, move || navigator.go(Target::from_address()))}
+            <a href=url("/")>"Go to the next trace in the queue"</a>
+        </main>
+    }
+    .into_any()
 }
 
 fn finished(navigator: Navigator, Progress { done, skipped, last, .. }: Progress) -> AnyView {

@@ -15,6 +15,18 @@ pub fn after_paint(task: impl FnOnce() + 'static) {
     request_animation_frame(Box::new(move || after(0, task)) as Box<dyn FnOnce()>);
 }
 
+/// Runs `task` once the page has followed its signals. It waits for no frame, so no key is lost.
+pub fn once_built(task: impl FnOnce() + 'static) {
+    /// More rounds of effects than it takes to build a card inside a block inside a view.
+    const ROUNDS: usize = 6;
+    leptos::task::spawn_local(async move {
+        for _ in 0..ROUNDS {
+            leptos::task::tick().await;
+        }
+        task();
+    });
+}
+
 /// Scrolls as little as it takes to show `element`.
 pub fn bring_into_view(element: &HtmlElement) {
     let options = ScrollIntoViewOptions::new();

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use emend_domain::Trace;
-use emend_domain::api::work::Handout;
+use emend_domain::api::work::{CorrectionState, Handout};
 use leptos::ev;
 use leptos::prelude::*;
 
 use super::lists::{afresh, lazy};
 use super::navigation::Navigator;
+use super::screen::Built;
 use super::state::{Editor, Row};
 use super::widgets::when;
 use super::{card, dialogs, keys, panels};
@@ -16,19 +17,44 @@ use super::{card, dialogs, keys, panels};
 /// A guess at a card's height in pixels, for the part of a long trace that is not built yet.
 const CARD_HEIGHT: usize = 190;
 
-pub fn workspace(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> AnyView {
-    let progress = handout.progress.clone();
-    let editor = Editor::new(navigator, handout, trace);
-    keys::listen(editor);
-    back_up_on_leaving(editor);
+/// It is built off the page, and hears of keys and of leaving only once it is opened.
+pub struct Workspace {
+    editor: Editor,
+    built: Built,
+}
 
+impl Workspace {
+    pub fn build(navigator: Navigator, trace: Rc<Trace>, stored: &CorrectionState) -> Workspace {
+        let owner = navigator.owner.read_value().child();
+        let editor = owner.with(|| Editor::new(navigator, trace, stored));
+        Workspace { editor, built: Built::new(owner, move || view(editor)) }
+    }
+
+    pub fn open(self, handout: Handout) -> Built {
+        let Workspace { editor, built } = self;
+        built.owner.with(|| {
+            editor.open(handout);
+            keys::listen(editor);
+            back_up_on_leaving(editor);
+        });
+        built
+    }
+}
+
+fn view(editor: Editor) -> AnyView {
+    let navigator = editor.navigator;
+    // A page that is loading has to compile each part as it builds it, so the first cards go first.
+    let later = move |build: Box<dyn Fn() -> AnyView + Send + Sync>| {
+        when(move || navigator.has_arrived.get(), build)
+    };
     let (rows, wanted) = (editor.row_keys(), editor.current_position());
     let cards = move || {
         let row = move |key| match Row::from_key(key) {
             Row::Step(step) => card::step(editor, step),
             Row::Turn(turn) => card::turn(editor, turn),
         };
-        vec![lazy(rows, wanted, CARD_HEIGHT, row), card::ending(editor)].into_any()
+        vec![lazy(rows, wanted, CARD_HEIGHT, row), later(Box::new(move || card::ending(editor)))]
+            .into_any()
     };
     let trace_view = move || {
         vec![
@@ -37,17 +63,21 @@ pub fn workspace(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> An
         ]
         .into_any()
     };
-    // A page that is loading has to compile each part as it builds it, so these wait for the cards.
+
     let beside = move || {
         let side = afresh(editor.epoch.into(), move || panels::side(editor));
-        vec![panels::outline(editor, rows, wanted), side].into_any()
+        vec![
+            panels::outline(editor, rows, wanted),
+            side,
+            panels::footer(editor),
+            dialogs::open_dialog(editor),
+        ]
+        .into_any()
     };
     view! {
         <div class="workspace" class:with-guidelines=navigator.guidelines>
             <main>{panels::notices(editor)} {card::task(editor)} {afresh(editor.epoch.into(), trace_view)}</main>
-            {when(move || navigator.has_arrived.get(), beside)}
-            {panels::footer(editor, progress)}
-            {dialogs::open_dialog(editor)}
+            {later(Box::new(beside))}
         </div>
     }
     .into_any()

@@ -19,13 +19,11 @@ enum Standing {
 }
 
 pub fn result(editor: Editor, step: usize, place: Field) -> AnyView {
-    let recorded =
-        editor.trace().original(Some(step), &place).map(|value| value.readable().into_owned());
-    let has_result = recorded.is_some();
+    let has_result = editor.trace().original(Some(step), &place).is_some();
     let is_allowed = editor.allows(Some(step), &place);
     let starts_open = has_result && editing().editable_fields.contains(&place.to_string())
         || editor.peek(|draft, _| draft.edit(Some(step), &place).is_some());
-    let (recorded, place) = (StoredValue::new(recorded), StoredValue::new(place));
+    let place = StoredValue::new(place);
 
     let standing = Memo::new(move |_| {
         let (marks, place) = (editor.marks(Some(step)), place.read_value());
@@ -88,9 +86,9 @@ pub fn result(editor: Editor, step: usize, place: Field) -> AnyView {
     let shown = when(
         move || !is_editing.get(),
         move || {
-            recorded
-                .get_value()
-                .map_or_else(nothing, |text| folded(editor, "Result", text, true, 2))
+            editor.trace().original(Some(step), &place.read_value()).map_or_else(nothing, |value| {
+                folded(editor, "Result", value.readable().into_owned(), true, 2)
+            })
         },
     );
     let edited = when(

@@ -1,12 +1,10 @@
-use emend_domain::api::work::Progress;
 use leptos::prelude::*;
 
 use crate::editor::state::{Dialog, Editor, Status};
 use crate::editor::widgets::button;
 
-pub fn footer(editor: Editor, progress: Progress) -> AnyView {
-    let is_fresh = editor.is_fresh();
-    let held = move || editor.busy.get() || is_fresh.get();
+pub fn footer(editor: Editor) -> AnyView {
+    let held = move || editor.busy.get() || editor.is_fresh();
     let status = Memo::new(move |_| match &*editor.status.read() {
         Status::Untouched => ("", ""),
         Status::Saving => ("muted", "Saving…"),
@@ -19,13 +17,13 @@ pub fn footer(editor: Editor, progress: Progress) -> AnyView {
         summary if summary.finds_fault => "Submit",
         _ => "Looks right",
     });
-    let Progress { done, total, .. } = progress;
+    let (done, total) = (move || editor.progress.read().done, move || editor.progress.read().total);
     view! {
         <footer class="footer">
-            {button("← Previous").tooltip("[").disabled(move || editor.busy.get() || editor.previous.read_value().is_none()).on(move || editor.go_back())}
+            {button("← Previous").tooltip("[").disabled(move || editor.busy.get() || editor.previous.read().is_none()).on(move || editor.go_back())}
             {button(if editor.saver().was_submitted.get() { "Next →" } else { "Skip" }).tooltip("]").disabled(held).on(move || editor.skip())}
-            <progress aria-label="Progress" value=done max=total.max(1)></progress>
-            <span class="muted">{format!("{done} of {total} done")}</span>
+            <progress aria-label="Progress" value=done max=move || total().max(1)></progress>
+            <span class="muted">{move || format!("{} of {} done", done(), total())}</span>
             <span role="status" class=move || format!("push {}", status.get().0)>{move || status.get().1}</span>
             {button("?").name("Keyboard shortcuts".into()).on(move || editor.dialog.set(Some(Dialog::Help)))}
             <button class="primary" disabled=held on:click=move |_| editor.submit(false)>

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::questions::question;
 use crate::client::{self, boot};
-use crate::editor::state::{Dialog, Editor, editing};
+use crate::editor::state::{Counts, Dialog, Editor, editing};
 use crate::editor::widgets::{button, group, live, nothing, span, when};
 use crate::ui::loaded;
 
@@ -68,7 +68,7 @@ fn figure(name: &'static str, value: String) -> AnyView {
 }
 
 fn correction_card(editor: Editor) -> AnyView {
-    let counts = Memo::new(move |_| editor.summary.read().counts.clone());
+    let counts = Memo::new(move |_| editor.summary.read().counts);
     let blocking = Memo::new(move |_| editor.summary.read().blocking);
     let warning = live(move || {
         let words = |step| {
@@ -89,9 +89,13 @@ fn correction_card(editor: Editor) -> AnyView {
         |label, dialog| button(label).class("link").on(move || editor.dialog.set(Some(dialog)));
     let mut children = vec![
         live(move || {
-            counts
-                .get()
+            let Counts { fields, inserted, deleted, moved, pairs } = counts.get();
+            let steps =
+                [("Steps inserted", inserted), ("Steps deleted", deleted), ("Steps moved", moved)];
+            [("Fields edited", fields)]
                 .into_iter()
+                .chain(steps.into_iter().filter(|(_, count)| *count > 0))
+                .chain([("Training pairs", pairs)])
                 .map(|(name, count)| figure(name, count.to_string()))
                 .collect::<Vec<_>>()
                 .into_any()

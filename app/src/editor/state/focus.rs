@@ -4,7 +4,7 @@ use emend_domain::correction::Fate;
 use leptos::prelude::*;
 
 use super::{Editor, StepId};
-use crate::editor::widgets::{bring_into_view, element};
+use crate::editor::widgets::{bring_into_view, element, once_built};
 
 impl Editor {
     pub fn card_id(step: StepId) -> String {
@@ -84,11 +84,7 @@ impl Editor {
 
     pub fn reveal(self, step: StepId, focus: Option<&'static str>) {
         self.current.set(step);
-        // Its card may be built only now. Waiting for tasks, not for a frame, loses no keystroke.
-        leptos::task::spawn_local(async move {
-            for _ in 0..RENDER_DEPTH {
-                leptos::task::tick().await;
-            }
+        once_built(move || {
             let id = format!("#{}", Editor::card_id(step));
             let Some(card) = element(&id) else { return };
             bring_into_view(element(&format!("{id} mark.found")).as_ref().unwrap_or(&card));
@@ -102,6 +98,3 @@ impl Editor {
         });
     }
 }
-
-/// More rounds of effects than it takes to build a card inside a block inside a view.
-const RENDER_DEPTH: usize = 6;

@@ -13,9 +13,8 @@ mod summary;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use emend_domain::api::work::Handout;
+use emend_domain::api::work::{CorrectionState, Handout, Progress};
 use emend_domain::correction::{Action, Draft, Layout, Place};
-
 use emend_domain::project::Editing;
 use emend_domain::{Correction, Fault, Field, Trace};
 pub use field::FieldState;
@@ -24,11 +23,10 @@ use leptos::task::spawn_local;
 pub use rows::Row;
 pub use saver::{Saver, Status};
 pub use search::fold_case;
-pub use summary::{Marks, Summary};
+pub use summary::{Counts, Marks, Summary};
 
 use super::navigation::Navigator;
 use super::widgets::{after, after_paint};
-
 use crate::client::boot;
 
 /// A step's index, or `None` for the final answer.
@@ -55,10 +53,11 @@ pub enum Dialog {
 #[derive(Clone, Copy)]
 pub struct Editor {
     pub navigator: Navigator,
-    /// Which of the navigator's screens this is.
-    opening: usize,
+    /// Which of the navigator's screens this is, once it is on the page.
+    opening: StoredValue<Option<usize>>,
     saver: StoredValue<Rc<Saver>, LocalStorage>,
-    pub previous: StoredValue<Option<String>>,
+    pub previous: RwSignal<Option<String>>,
+    pub progress: RwSignal<Progress>,
     pub status: ReadSignal<Status>,
     /// Goes up when the whole correction is replaced, so that every control is built again.
     pub epoch: RwSignal<usize>,
@@ -72,6 +71,8 @@ pub struct Editor {
     pub faults: RwSignal<Vec<Fault>>,
     pub error: RwSignal<Option<String>>,
     leaving: StoredValue<bool>,
+    /// Submit or Skip was pressed a moment ago, on the trace before.
+    guarded: RwSignal<bool>,
     /// Leaving the trace takes long enough to show.
     pub busy: RwSignal<bool>,
     pub current: RwSignal<StepId>,
@@ -84,9 +85,10 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(navigator: Navigator, handout: Handout, trace: Rc<Trace>) -> Editor {
+    /// It saves nothing and starts nothing until it is opened.
+    pub fn new(navigator: Navigator, trace: Rc<Trace>, stored: &CorrectionState) -> Editor {
         let first = (!trace.steps.is_empty()).then_some(0);
-        let saver = Saver::open(trace, handout.correction);
+        let saver = Saver::new(trace, stored);
         let status = saver.status.read_only().into();
         let saver = StoredValue::new_local(saver);
         on_cleanup(move || _ = saver.try_with_value(|saver| saver.back_up()));
@@ -95,11 +97,12 @@ impl Editor {
             changed.track();
             saver.get_value()
         };
-        let editor = Editor {
+        Editor {
             navigator,
-            opening: navigator.opened.get_value(),
+            opening: StoredValue::new(None),
             saver,
-            previous: StoredValue::new(handout.previous),
+            previous: RwSignal::new(None),
+            progress: RwSignal::default(),
             status,
             epoch: RwSignal::new(0),
             changed,
@@ -110,15 +113,27 @@ impl Editor {
             faults: RwSignal::new(Vec::new()),
             error: RwSignal::new(None),
             leaving: StoredValue::new(false),
+            guarded: RwSignal::new(false),
             busy: RwSignal::new(false),
             current: RwSignal::new(first),
             query: RwSignal::new(String::new()),
             open_results: RwSignal::new(Vec::new()),
             dialog: RwSignal::new(None),
             set_aside: StoredValue::new(Vec::new()),
-        };
-        after_paint(move || spawn_local(editor.check_original()));
-        editor
+        }
+    }
+
+    pub fn open(self, handout: Handout) {
+        self.opening.set_value(Some(self.navigator.opened.get_value()));
+        self.previous.set(handout.previous);
+        self.progress.set(handout.progress);
+        self.guard();
+        self.saver().start(&handout.correction);
+        if self.saver().is_touched() {
+            self.refresh();
+            self.epoch.update(|epoch| *epoch += 1);
+        }
+        after_paint(move || spawn_local(self.check_original()));
     }
 
     pub fn saver(self) -> Rc<Saver> {
@@ -131,7 +146,7 @@ impl Editor {
 
     /// Whether this trace is still the one on the page. Timers and replies can outlive it.
     pub fn is_open(self) -> bool {
-        self.navigator.opened.get_value() == self.opening
+        self.opening.try_get_value().flatten() == Some(self.navigator.opened.get_value())
     }
 
     /// Reads the draft, without following it.

@@ -56,10 +56,9 @@ pub struct Saver {
 }
 
 impl Saver {
-    /// Starts from the server's text, or from what this browser holds beyond it.
-    pub fn open(trace: Rc<Trace>, stored: CorrectionState) -> Rc<Saver> {
-        let saver = Rc::new(Saver {
-            status: ArcRwSignal::new(resting(&stored)),
+    pub fn new(trace: Rc<Trace>, stored: &CorrectionState) -> Rc<Saver> {
+        Rc::new(Saver {
+            status: ArcRwSignal::new(resting(stored)),
             review: stored.review.clone(),
             was_submitted: Cell::new(stored.submitted_revision.is_some()),
             draft: RefCell::new(stored.correction.clone().into()),
@@ -71,14 +70,14 @@ impl Saver {
             unloading: Cell::new(None),
             scheduled: Cell::new(false),
             sending: Mutex::new(()),
-            counted_until: Cell::new(js_sys::Date::now()),
+            counted_until: Cell::new(0.0),
             trace,
-        });
-        saver.recover(&stored);
-        saver
+        })
     }
 
-    fn recover(self: &Rc<Self>, stored: &CorrectionState) {
+    /// Starts the clock, and takes up what this browser holds beyond the server's text.
+    pub fn start(self: &Rc<Self>, stored: &CorrectionState) {
+        self.counted_until.set(js_sys::Date::now());
         for (key, backup) in
             backup::all().into_iter().filter(|(_, backup)| backup.trace_id == self.trace.id)
         {

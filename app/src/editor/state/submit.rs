@@ -9,6 +9,7 @@ use super::{Dialog, Editor, Status};
 use crate::client::{self, ApiError, Method, boot, trace_path};
 use crate::editor::navigation::Target;
 use crate::editor::widgets::after;
+use crate::ui::settle;
 
 /// A second press within this many milliseconds was meant for the trace before.
 const DOUBLE_PRESS: f64 = 400.0;
@@ -37,20 +38,23 @@ impl Editor {
     }
 
     pub fn go_back(self) {
-        if let Some(id) = self.previous.get_value() {
+        if let Some(id) = self.previous.get_untracked() {
             self.leave(Way::To(Target::Trace(id)));
         }
     }
 
     /// Whether Submit and Skip are held back, because the last press was a moment ago and nothing
     /// has been done on this trace since.
-    pub fn is_fresh(self) -> Signal<bool> {
+    pub fn is_fresh(self) -> bool {
+        self.guarded.get() && *self.status.read() != Status::Saving && !self.saver().is_touched()
+    }
+
+    pub(super) fn guard(self) {
         let left = self.guard_left();
-        let waiting = RwSignal::new(left > 0.0);
-        after(left.max(0.0) as u64 + 1, move || _ = waiting.try_set(false));
-        Signal::derive(move || {
-            waiting.get() && *self.status.read() != Status::Saving && !self.saver().is_touched()
-        })
+        if left > 0.0 {
+            self.guarded.set(true);
+            after(left as u64 + 1, move || _ = self.guarded.try_set(false));
+        }
     }
 
     fn guard_left(self) -> f64 {
@@ -77,9 +81,7 @@ impl Editor {
         after(BUSY_AFTER, move || {
             _ = self.leaving.try_get_value().map(|still| self.busy.set(still))
         });
-        if self.error.read_untracked().is_some() {
-            self.error.set(None);
-        }
+        settle(self.error, None);
         spawn_local(async move {
             let outcome = self.travel(way).await;
             if !self.is_open() {
@@ -146,7 +148,7 @@ impl Editor {
             self.focus_inside(fault.step_index, target);
         }
         let clean = faults.is_empty();
-        self.faults.set(faults);
+        settle(self.faults, faults);
         clean
     }
 

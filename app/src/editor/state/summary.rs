@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use emend_domain::correction::{Draft, Fate, Next};
 use emend_domain::trace::Role;
-use emend_domain::{Field, Trace, apply};
+use emend_domain::{Correction, Field, Trace, apply};
 use emend_exports::pair_count;
 
 use super::StepId;
@@ -20,6 +20,15 @@ pub struct Marks {
     pub changed: bool,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub fields: usize,
+    pub inserted: usize,
+    pub deleted: usize,
+    pub moved: usize,
+    pub pairs: usize,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     /// Only steps with something to show.
@@ -27,16 +36,21 @@ pub struct Summary {
     pub is_edited: bool,
     pub finds_fault: bool,
     pub ends_stale: bool,
-    /// What is counted in the side panel.
-    pub counts: Vec<(&'static str, usize)>,
+    pub counts: Counts,
     /// The step whose stale result holds later changes back.
     pub blocking: Option<usize>,
 }
 
 impl Summary {
     pub fn new(draft: &Draft, trace: &Trace) -> Summary {
-        let correction = draft.submission(trace);
-        let Ok(corrected) = apply(trace, &correction) else { return Summary::default() };
+        match draft.submission(trace) {
+            correction if correction == Correction::default() => Summary::default(),
+            correction => Summary::of(&correction, trace),
+        }
+    }
+
+    fn of(correction: &Correction, trace: &Trace) -> Summary {
+        let Ok(corrected) = apply(trace, correction) else { return Summary::default() };
         let mut marks = BTreeMap::<StepId, Marks>::new();
         for step in corrected.steps().filter(|step| step.changed || !step.doubted.is_empty()) {
             marks.insert(
@@ -77,22 +91,19 @@ impl Summary {
                 !applied.is_new && applied.edit.field.role(&trace.keys) != Role::Result
             })
             .count();
-        let steps = [
-            ("Steps inserted", places(|place| place.inserted && place.fate == Fate::Kept)),
-            ("Steps deleted", places(|place| !place.inserted && place.fate != Fate::Kept)),
-            ("Steps moved", places(|place| place.moved)),
-        ];
-        let pairs = pair_count(&corrected, &correction.judgements);
+        let counts = Counts {
+            fields,
+            inserted: places(|place| place.inserted && place.fate == Fate::Kept),
+            deleted: places(|place| !place.inserted && place.fate != Fate::Kept),
+            moved: places(|place| place.moved),
+            pairs: pair_count(&corrected, &correction.judgements),
+        };
         Summary {
             marks,
             is_edited: corrected.is_edited(),
             finds_fault: correction.judgements.iter().any(|judgement| judgement.finds_fault()),
             ends_stale: corrected.ends_stale(),
-            counts: [("Fields edited", fields)]
-                .into_iter()
-                .chain(steps.into_iter().filter(|(_, count)| *count > 0))
-                .chain([("Training pairs", pairs)])
-                .collect(),
+            counts,
             blocking: first_stale.filter(|_| rows.iter().any(|row| row.behind_stale)),
         }
     }
