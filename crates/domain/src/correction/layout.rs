@@ -1,5 +1,6 @@
 //! Where each step stands once the step changes are applied.
 
+use super::order::Order;
 use super::{Change, Fault, Op};
 use crate::Trace;
 use crate::limits::STEPS_PER_TRACE;
@@ -76,7 +77,9 @@ impl Layout {
         }
         slots.extend(turns.map(|(index, _)| Slot::Turn { index, cut: false }));
 
-        let mut layout = Layout { slots, end: None };
+        if changes.is_empty() {
+            return Ok(Layout { slots, end: None });
+        }
         if changes.len() > STEPS_PER_TRACE {
             return Err(Fault {
                 step_index: None,
@@ -84,15 +87,16 @@ impl Layout {
                 cause: format!("more than {STEPS_PER_TRACE} step changes"),
             });
         }
+        let mut order = Order::new(slots);
+        let new_calls = trace.blank_step().calls().len();
         for change in changes {
-            layout
-                .change(trace, change)
+            make(change, &mut order, trace, new_calls)
                 .map_err(|cause| Fault::in_step(change.step_index, cause))?;
         }
-        if !changes.is_empty() {
-            layout.cut();
-            layout.settle_moves(trace);
-        }
+        let end = changes.iter().rfind(|change| change.op == Op::End).map(|end| end.step_index);
+        let mut layout = Layout { slots: order.into_slots(), end };
+        layout.cut();
+        layout.settle_moves(trace);
         Ok(layout)
     }
 
@@ -102,63 +106,6 @@ impl Layout {
 
     pub fn position(&self, step: usize) -> Option<usize> {
         self.slots.iter().position(|slot| slot.place().is_some_and(|place| place.index == step))
-    }
-
-    fn change(&mut self, trace: &Trace, change: &Change) -> Result<(), String> {
-        let index = change.step_index;
-        let found = self.position(index);
-        if change.op == Op::Insert {
-            if found.is_some() {
-                return Err(format!(
-                    "an inserted step needs an unused step_index, {} or above",
-                    trace.steps.len()
-                ));
-            }
-            let place = Place {
-                index,
-                inserted: true,
-                first_calls: trace.blank_step().calls().len(),
-                ..Place::default()
-            };
-            return self.put(Slot::Step(place), change);
-        }
-        let at = found.ok_or("there is no such step")?;
-        let Slot::Step(place) = &mut self.slots[at] else { unreachable!("found as a step") };
-        match change.op {
-            Op::Insert => {}
-            Op::Delete => place.fate = Fate::Deleted,
-            Op::End => self.end = Some(index),
-            Op::AddCall => place.added_calls += 1,
-            Op::RemoveCall => {
-                let call = change
-                    .call
-                    .filter(|call| *call < place.calls())
-                    .ok_or("`call` must be the index of one of its calls")?;
-                place.removed_calls.push(call);
-            }
-            Op::Move => {
-                place.moved = !place.inserted;
-                let slot = self.slots.remove(at);
-                self.put(slot, change)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn put(&mut self, slot: Slot, change: &Change) -> Result<(), String> {
-        let find = |anchor| {
-            self.position(anchor).ok_or_else(|| {
-                format!("there is no other step with step_index {anchor} to put it beside")
-            })
-        };
-        let at = match (change.before, change.after) {
-            (Some(_), Some(_)) => return Err("give `before` or `after`, not both".into()),
-            (Some(before), None) => find(before)?,
-            (None, Some(after)) => find(after)? + 1,
-            (None, None) => self.slots.len(),
-        };
-        self.slots.insert(at, slot);
-        Ok(())
     }
 
     fn cut(&mut self) {
@@ -194,4 +141,50 @@ impl Layout {
             highest_before = highest_before.max(rank.unwrap_or(0));
         }
     }
+}
+
+/// An inserted step starts with `new_calls` calls.
+fn make(change: &Change, order: &mut Order, trace: &Trace, new_calls: usize) -> Result<(), String> {
+    let index = change.step_index;
+    let Some(place) = order.place(index) else {
+        let place = Place { index, inserted: true, first_calls: new_calls, ..Place::default() };
+        return match change.op {
+            Op::Insert => put(Slot::Step(place), order, change),
+            _ => Err("there is no such step".into()),
+        };
+    };
+    match change.op {
+        Op::Insert => {
+            let least = trace.steps.len();
+            return Err(format!("an inserted step needs an unused step_index, {least} or above"));
+        }
+        Op::Delete => place.fate = Fate::Deleted,
+        Op::End => {}
+        Op::AddCall => place.added_calls += 1,
+        Op::RemoveCall => {
+            let call = change
+                .call
+                .filter(|call| *call < place.calls())
+                .ok_or("`call` must be the index of one of its calls")?;
+            place.removed_calls.push(call);
+        }
+        Op::Move => {
+            place.moved = !place.inserted;
+            order.take(index).map(|slot| put(slot, order, change)).transpose()?;
+        }
+    }
+    Ok(())
+}
+
+fn put(slot: Slot, order: &mut Order, change: &Change) -> Result<(), String> {
+    let missing =
+        |anchor| format!("there is no other step with step_index {anchor} to put it beside");
+    let gap = match (change.before, change.after) {
+        (Some(_), Some(_)) => return Err("give `before` or `after`, not both".into()),
+        (Some(step), None) => order.before(step).ok_or_else(|| missing(step))?,
+        (None, Some(step)) => order.after(step).ok_or_else(|| missing(step))?,
+        (None, None) => order.end(),
+    };
+    order.put(slot, gap);
+    Ok(())
 }

@@ -5,6 +5,7 @@ mod apply;
 mod draft;
 mod labels;
 mod layout;
+mod order;
 mod rows;
 mod text;
 mod utterance;

@@ -33,7 +33,7 @@ impl Corrected<'_> {
             Slot::Turn { index, .. } => Some(*index),
             Slot::Step(_) => None,
         });
-        let mut cursor = Cursor::new(original);
+        let mut cursor = Cursor::new(self);
         let mut rows = Vec::new();
         let (mut behind_stale, mut message_has_row) = (false, false);
 
@@ -88,7 +88,7 @@ impl Corrected<'_> {
         if step.inserted {
             // Inserting a step beside a deleted one replaces it.
             if let Some(Next::Step(index)) = cursor.next()
-                && self.steps().all(|kept| kept.index != index)
+                && !cursor.kept[index]
             {
                 cursor.pass_step(index);
             }
@@ -113,12 +113,17 @@ struct Cursor<'a> {
     floor: usize,
     next_turn: usize,
     done: Vec<bool>,
+    /// Which of its steps the corrected trace has.
+    kept: Vec<bool>,
 }
 
 impl<'a> Cursor<'a> {
-    fn new(original: &'a Trace) -> Self {
+    fn new(corrected: &Corrected<'a>) -> Self {
+        let original = corrected.original;
         let done = vec![false; original.steps.len()];
-        Cursor { original, step: 0, floor: 0, next_turn: 0, done }
+        let mut kept = done.clone();
+        corrected.steps().filter(|step| !step.inserted).for_each(|step| kept[step.index] = true);
+        Cursor { original, step: 0, floor: 0, next_turn: 0, done, kept }
     }
 
     /// The first step from here that the history does not hold, unless the user spoke first.

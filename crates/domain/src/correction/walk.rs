@@ -1,7 +1,7 @@
 //! Applies the edits step by step, and works out which results they leave stale.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{CorrectedStep, Correction, Edit, FieldEdit, Layout, Place, Utterance, revise};
 use crate::trace::{CALLS, CallPart, Role};
@@ -17,7 +17,7 @@ pub struct Walk<'a> {
     /// Whether a call was taken away since the last result.
     pub disturbed: bool,
     /// Moved steps that act and have not come up yet.
-    still_to_come: Vec<usize>,
+    still_to_come: BTreeSet<usize>,
 }
 
 impl<'a> Walk<'a> {
@@ -75,10 +75,10 @@ impl<'a> Walk<'a> {
         }
         if !place.inserted {
             // A call that was moved later left a gap before the first step that used to follow it.
-            let waiting = self.still_to_come.len();
-            self.still_to_come.retain(|moved| *moved >= place.index);
-            self.disturbed |= self.still_to_come.len() < waiting;
-            self.still_to_come.retain(|moved| *moved != place.index);
+            while let Some(moved) = self.still_to_come.first().filter(|at| **at <= place.index) {
+                self.disturbed |= *moved < place.index;
+                self.still_to_come.pop_first();
+            }
         }
         let acts = |step: &Step| Utterance::of_step(step, keys).acts();
         let erased = !(edited.is_empty() || place.inserted || acts(&step))
