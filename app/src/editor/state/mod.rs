@@ -32,9 +32,9 @@ use crate::client::boot;
 /// A step's index, or `None` for the final answer.
 pub type StepId = Option<usize>;
 
-/// Milliseconds between a keystroke and the update of what depends on the whole correction.
+/// Milliseconds without a keystroke after which all that depends on the whole correction follows.
 /// That takes longer for a long trace, so there it waits a millisecond more for every few steps.
-const SETTLE: u64 = 150;
+const PAUSE: u64 = 100;
 const STEPS_PER_MILLISECOND: u64 = 10;
 
 pub fn editing() -> &'static Editing {
@@ -62,7 +62,7 @@ pub struct Editor {
     /// Goes up when the whole correction is replaced, so that every control is built again.
     pub epoch: RwSignal<usize>,
     changed: Trigger,
-    settling: StoredValue<bool>,
+    awaits_pause: StoredValue<bool>,
     pub layout: Memo<Layout>,
     pub summary: Memo<Summary>,
     /// What is wrong with the original's calls, by step and call.
@@ -106,7 +106,7 @@ impl Editor {
             status,
             epoch: RwSignal::new(0),
             changed,
-            settling: StoredValue::new(false),
+            awaits_pause: StoredValue::new(false),
             layout: Memo::new(move |_| read().read(Draft::layout)),
             summary: Memo::new(move |_| read().read(Summary::new)),
             flags: RwSignal::new(BTreeMap::new()),
@@ -166,18 +166,26 @@ impl Editor {
         result
     }
 
-    /// Like [`Editor::change`], for a keystroke: the rest of the page follows a moment later.
+    /// Like [`Editor::change`], for a keystroke: the rest of the page follows once typing pauses.
     pub fn change_by_typing(self, change: impl FnOnce(&mut Draft, &Trace)) {
         self.saver().change(change);
-        if !self.settling.get_value() {
-            self.settling.set_value(true);
-            after(SETTLE + self.trace().steps.len() as u64 / STEPS_PER_MILLISECOND, move || {
-                if self.is_open() {
-                    self.settling.set_value(false);
-                    self.refresh();
-                }
-            });
+        if !std::mem::replace(&mut *self.awaits_pause.write_value(), true) {
+            self.refresh_at_pause();
         }
+    }
+
+    fn refresh_at_pause(self) {
+        let changes = self.saver().changes();
+        after(PAUSE + self.trace().steps.len() as u64 / STEPS_PER_MILLISECOND, move || {
+            if !self.is_open() {
+                return;
+            }
+            if self.saver().changes() != changes {
+                return self.refresh_at_pause();
+            }
+            self.awaits_pause.set_value(false);
+            self.refresh();
+        });
     }
 
     pub fn refresh(self) {

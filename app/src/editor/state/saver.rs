@@ -123,6 +123,10 @@ impl Saver {
         self.changes.get() != self.saved_changes.get()
     }
 
+    pub fn changes(&self) -> u64 {
+        self.changes.get()
+    }
+
     pub fn is_touched(&self) -> bool {
         self.changes.get() > 0
     }
