@@ -110,6 +110,7 @@ async fn find(spot: Spot) -> Result<(u64, Option<Case>), ApiError> {
     let all = list("").await?;
     let id = match spot {
         Spot::At(id) => Some(id),
+        Spot::After(id) if id.is_empty() => all.traces.first().map(|next| next.id.clone()),
         Spot::After(id) => {
             list(&id).await?.traces.first().or(all.traces.first()).map(|next| next.id.clone())
         }

@@ -34,6 +34,17 @@ pub struct Respelling {
 }
 
 impl Header {
+    /// Whether the rows of `head` fit it and have a cell of several lines, any of which may look
+    /// like the start of another kind of file.
+    pub fn has_tall_cells(&self, head: &[u8]) -> bool {
+        let rows = rows(self.separator).from_reader(head).into_byte_records().map_while(Result::ok);
+        let rows: Vec<_> = rows.skip(self.row + 1).collect();
+        let fits = |row: &ByteRecord| row.len() == self.names.len();
+        // The last may be cut off.
+        rows.iter().rev().skip(1).all(fits)
+            && rows.iter().any(|row| fits(row) && row.as_slice().contains(&b'\n'))
+    }
+
     /// Names are part of a trace, and so of its id and hash: they stay as typed wherever the rows
     /// can be read and told apart under them.
     pub fn respelling(&self, reader: &Reader) -> Option<Respelling> {

@@ -55,8 +55,8 @@ pub type Batch = Vec<Result<Entry, Problem>>;
 /// Takes each batch, and can stop the reading with an error.
 pub type Sink<'a> = &'a mut dyn FnMut(Batch) -> io::Result<()>;
 
-/// Reads a file or a pipe. An error means that the rest of it could not be read; what came before
-/// has reached `sink`.
+/// Reads a file or a pipe. An error means that the rest of it could not be read; the whole traces
+/// before that have reached `sink`.
 pub fn read(file: &File, options: Options, sink: Sink) -> io::Result<()> {
     Pipeline::run(options, sink, |pipeline| container::read(file, options, pipeline))
 }

@@ -22,14 +22,19 @@ const ROWS_AHEAD: usize = 64;
 pub fn read(file: File, pipeline: &mut Pipeline) -> io::Result<()> {
     let file = guarded(|| SerializedFileReader::new(file))?;
     let schema = file.metadata().file_metadata().schema_descr_ptr();
-    let mut number = 0;
+    let mut number = 0_usize;
     for (index, metadata) in file.metadata().row_groups().iter().enumerate() {
         // A list of like values packs into next to nothing, and takes this much unpacked.
         let values = metadata.columns().iter().map(|column| column.num_values()).max();
         let bytes = values.unwrap_or(0).saturating_mul(size_of::<Field>() as i64);
         if bytes.max(metadata.total_byte_size()) / metadata.num_rows().max(1) > TRACE_BYTES as i64 {
-            pipeline.push(number + 1, Record::Refused(too_large()), 0)?;
+            let first = number + 1;
             number = number.saturating_add(metadata.num_rows().max(0) as usize);
+            let cause = match number > first {
+                true => format!("{}; its row group is left out, up to row {number}", too_large()),
+                false => too_large(),
+            };
+            pipeline.push(first, Record::Refused(cause), 0)?;
             continue;
         }
         let group = guarded(|| file.get_row_group(index))?;

@@ -17,6 +17,8 @@ const SHARED_BYTES: usize = 32 << 10;
 /// These outrun the database. Each further one would only add a heap of its own.
 const MOST_THREADS: usize = 3;
 
+const LEFT_OUT: &str = "the rows, events or spans before that may be incomplete, and are left out";
+
 static THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS));
@@ -50,7 +52,10 @@ impl Pipeline<'_> {
         let fed = feed(&mut pipeline);
         pipeline.convert()?;
         // The pieces of a file that could not be read to its end would make a trace with a hole.
-        fed?;
+        fed.map_err(|error| match pipeline.collector {
+            Some(_) => io::Error::new(error.kind(), format!("{error}; {LEFT_OUT}")),
+            None => error,
+        })?;
         pipeline.end_group()?;
         match pipeline.sent_any {
             true => Ok(()),

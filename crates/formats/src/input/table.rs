@@ -14,6 +14,7 @@ use super::header::{self, Header, PROSE_COLUMNS, RUN_COLUMNS, Respelling};
 use super::pipeline::Pipeline;
 use super::record::{NOT_UTF8, Record};
 use crate::limits::check_values;
+use crate::readers::{holds_parts, words_key};
 
 /// More than one trace has, even with several messages to a step.
 const HELD_ROWS: usize = 10 * STEPS_PER_TRACE;
@@ -99,6 +100,7 @@ fn row(names: &[String], cells: &ByteRecord, is_spaced: bool) -> Result<Json, St
 /// Parses each cell that holds a list or an object, as JSON or as pandas writes it. Prose stays
 /// text whatever it looks like.
 pub fn unpack(mut row: Json, mapping: &Mapping) -> Result<Json, String> {
+    let words = words_key(&row);
     for (name, cell) in row.as_object_mut().iter_mut().flat_map(|row| &mut row.0) {
         let is_prose = PROSE_COLUMNS.contains(&name.as_str())
             || [&mapping.id_key, &mapping.final_answer_key].contains(&&*name)
@@ -114,6 +116,7 @@ pub fn unpack(mut row: Json, mapping: &Mapping) -> Result<Json, String> {
             Err(_) => continue,
         }
         match Json::parse_lenient(text).or_else(|error| Json::parse_python(text).ok_or(error)) {
+            Ok(value) if words == Some(name) && !holds_parts(&value) => {}
             Ok(value) => *cell = value,
             Err(error) if is_run => {
                 return Err(format!("the cell `{name}` is not valid JSON: {error}"));

@@ -32,7 +32,9 @@ pub fn read(bytes: impl Read, options: Options, pipeline: &mut Pipeline) -> io::
         return json::read(&head, source, pipeline);
     }
     match header::find(&head, options.mapping) {
-        Some(header) if header.is_familiar => table::read(&header, &head, source, pipeline),
+        Some(header) if header.is_familiar || header.has_tall_cells(&head) => {
+            table::read(&header, &head, source, pipeline)
+        }
         _ if is_text_trace(&start) => lines(source, pipeline),
         // JSON after a line that is not, such as a banner or the end of a line that was cut.
         _ if start.lines().any(is_json) => json::read(&head, source, pipeline),

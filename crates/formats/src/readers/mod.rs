@@ -17,6 +17,7 @@ mod wrappers;
 use emend_domain::config::Mapping;
 use emend_domain::{Json, Trace};
 
+pub use blocks::message::{holds_parts, words_key};
 pub use collector::{Collector, Gathered, Piece};
 pub use rows::{RowKind, row_columns};
 pub use text::react::is_text_trace;

@@ -5,6 +5,7 @@ mod containers;
 mod json;
 mod limits;
 mod logs;
+mod lookalikes;
 mod mutation;
 mod potato;
 mod starter;

@@ -5,6 +5,10 @@ use emend_domain::{Json, Object};
 use super::{Content, Extra, Fields, parts};
 use crate::limits::may_parse;
 
+/// The keys under which a call may have its arguments.
+pub const ARGUMENTS: &[&str] =
+    &["arguments", "args", "tool_input", "tool_args", "input", "parameters", "params", "kwargs"];
+
 #[derive(Debug, Default)]
 pub struct Call {
     pub id: String,
@@ -58,8 +62,7 @@ impl Call {
         const NAMES: &[&str] =
             &["name", "function", "function_name", "tool_name", "toolName", "tool"];
         const IDS: &[&str] = &["call_id", "tool_call_id", "toolCallId", "toolUseId", "id"];
-        const ARGUMENTS: &[&str] =
-            &["arguments", "args", "input", "parameters", "tool_args", "tool_input", "kwargs"];
+
         if call.as_object().is_none() {
             return Call::new(String::new(), String::new(), call);
         }
@@ -142,7 +145,9 @@ impl Return {
             let flag = match result.str(key) {
                 "error" | "failed" | "denied" | "retried" => Some(true),
                 "success" | "completed" => Some(false),
-                _ => result[key].as_bool(),
+                _ => {
+                    result[key].as_bool().map(|holds| holds != ["status", "outcome"].contains(&key))
+                }
             };
             if let Some(flag) = flag {
                 failed |= flag;

@@ -44,6 +44,18 @@ pub fn is_message(value: &Json) -> bool {
         || is_responses_item(value)
 }
 
+/// The key that holds the words of a message, unless it is a call or a result.
+pub fn words_key(message: &Json) -> Option<&'static str> {
+    let name = message.any(&["role", "from"]).as_str()?;
+    let is_spoken = role(name) != Some(Role::Tool) && !CALL_ROLES.contains(&name);
+    ["content", "value"].into_iter().find(|key| is_spoken && message.has(key))
+}
+
+/// Whether `body` is made of parts, and not just JSON that someone said.
+pub fn holds_parts(body: &Json) -> bool {
+    parts::is_known(body) || body.items().iter().any(parts::is_known)
+}
+
 pub fn is_langchain(value: &Json) -> bool {
     let class = value["id"].items().last().and_then(Json::as_str).unwrap_or_default();
     let has_content = value.get("content").or(value["data"].get("content")).is_some();

@@ -12,7 +12,7 @@ mod pairing;
 mod parts;
 pub mod tools;
 
-pub use call::{Call, Return};
+pub use call::{ARGUMENTS, Call, Return};
 pub use conversation::Conversation;
 pub use exchange::Exchange;
 pub use fields::{Extra, Fields, list, listed};

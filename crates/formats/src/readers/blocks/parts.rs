@@ -24,6 +24,8 @@ const RETURNS: &[&str] =
 const CALL_KEYS: &[&str] = &["functionCall", "function_call", "toolUse"];
 const RETURN_KEYS: &[&str] = &["functionResponse", "function_response", "toolResult"];
 
+const REASONING: &[&str] = &["thinking", "reasoning"];
+
 fn kind(part: &Json) -> &str {
     part.any(&["type", "part_kind", "kind"]).as_str().unwrap_or_default()
 }
@@ -41,6 +43,19 @@ pub fn is_content(part: &Json) -> bool {
     }
 }
 
+/// Whether this is a part of a message in some dialect, and not data that was said.
+pub fn is_known(part: &Json) -> bool {
+    let kind = kind(part);
+    is_content(part)
+        || [CALLS, REASONING].iter().any(|kinds| kinds.contains(&kind))
+        || is_return(part)
+        || part.has_any(CALL_KEYS)
+}
+
+fn is_return(part: &Json) -> bool {
+    RETURNS.iter().any(|name| kind(part).ends_with(name)) || part.has_any(RETURN_KEYS)
+}
+
 /// Adds a part to `reply`, unless it is a tool's result, which is returned.
 pub fn read(mut part: Json, reply: &mut Reply) -> Option<Return> {
     if part.as_object().is_none() {
@@ -53,7 +68,7 @@ pub fn read(mut part: Json, reply: &mut Reply) -> Option<Return> {
         reply.calls.push(Call::read(part));
         return None;
     }
-    if RETURNS.iter().any(|name| kind.ends_with(name)) || part.has_any(RETURN_KEYS) {
+    if is_return(&part) {
         RETURN_KEYS.iter().for_each(|key| part.lift(key));
         part.rename("id", "call_id");
         return Some(Return::read(part));
@@ -68,7 +83,7 @@ pub fn read(mut part: Json, reply: &mut Reply) -> Option<Return> {
         return Some(Return::read(
             part.take_any(&["codeExecutionResult", "code_execution_result"]),
         ));
-    } else if ["thinking", "reasoning"].contains(&kind) || part["thought"] == Json::Bool(true) {
+    } else if REASONING.contains(&kind) || part["thought"] == Json::Bool(true) {
         read_reasoning(&mut part, reply);
     } else if kind == "redacted_thinking" {
         part = Object::from([(kind, part.take("data"))]).into();

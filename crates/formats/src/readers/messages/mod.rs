@@ -27,6 +27,5 @@ fn holds(record: &Json, test: impl Fn(&Json) -> bool) -> bool {
 
 /// Gathers a file that has a message on each line or row, of one conversation or of several.
 fn by_conversation(record: &Json, _: &Mapping) -> Option<String> {
-    let id = record.any(CONVERSATION_IDS);
-    is_message(record).then(|| if record.has("role") { id.text().into() } else { String::new() })
+    is_message(record).then(|| record.any(CONVERSATION_IDS).text().into())
 }

@@ -19,7 +19,12 @@ pub const FORMAT: Format = Format {
 };
 
 fn trace_id(run: &Json) -> String {
-    run.any(&["trace_id", "parent_run_id", "id"]).text().into()
+    // `dotted_order` lists the run's ancestors from the root, each as its time, `Z` and its id.
+    let root = run.str("dotted_order").split('.').next().and_then(|root| root.split_once('Z'));
+    match root.filter(|_| !run.has("trace_id")) {
+        Some((_, id)) => id.into(),
+        None => run.any(&["trace_id", "parent_run_id", "id"]).text().into(),
+    }
 }
 
 fn read(runs: Json, _: &Mapping) -> Traces {

@@ -83,6 +83,8 @@ struct Story {
     conversation: Conversation,
     /// The prompts told so far, each with the number of replies that came before it.
     told: HashSet<u64>,
+    /// Prompts that came alone after the task and were answered, each with its system prompt.
+    answered: HashSet<(u64, u64)>,
     hasher: RandomState,
     has_model: bool,
     /// The system prompt of the latest model span, if that span called a tool.
@@ -132,7 +134,7 @@ impl Story {
         let is_new = match &item {
             Item::System(content) => self.told.insert(self.hasher.hash_one(&content.text)),
             Item::User(content) | Item::Context(content) => {
-                self.told.insert(self.hasher.hash_one((replies_before, &content.text)))
+                self.told.insert(self.key(replies_before, &content.text))
             }
             _ => true,
         };
@@ -151,6 +153,11 @@ impl Story {
             Some(Item::System(content)) => content.text.as_str(),
             _ => "",
         });
+        if let [Item::User(alone)] | [Item::System(_), Item::User(alone)] = &asked[..]
+            && self.has_model
+        {
+            self.allow_repeat(agent, &alone.text, span.error.is_none());
+        }
         let mut replies = 0;
         for (index, mut item) in asked.into_iter().enumerate() {
             // smolagents hands a result back in the user's role.
@@ -175,6 +182,21 @@ impl Story {
         self.caller = calls.then_some(agent);
         self.conversation.extend_as_one_turn(said);
         self.has_model = true;
+    }
+
+    /// Where the provider keeps the history, a second "yes" looks just like the first.
+    fn allow_repeat(&mut self, agent: u64, prompt: &str, is_answered: bool) {
+        let key = self.key(0, prompt);
+        if self.answered.remove(&(agent, key)) {
+            self.told.remove(&key);
+        }
+        if is_answered && !self.told.contains(&key) {
+            self.answered.insert((agent, key));
+        }
+    }
+
+    fn key(&self, replies_before: usize, prompt: &str) -> u64 {
+        self.hasher.hash_one((replies_before, prompt))
     }
 
     /// A tool that no model called is a step of its own.

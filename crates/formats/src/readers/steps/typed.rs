@@ -4,7 +4,9 @@
 use emend_domain::Json;
 
 use crate::readers::blocks::message::is_message;
-use crate::readers::blocks::{Call, Content, Exchange, Extra, Fields, Item, Join, Reply, Return};
+use crate::readers::blocks::{
+    ARGUMENTS, Call, Content, Exchange, Extra, Fields, Item, Join, Reply, Return,
+};
 
 const LABELS: &[&str] = &["step_type", "type", "kind", "speaker"];
 const BODIES: &[&str] = &[
@@ -30,26 +32,46 @@ enum Part {
     System,
 }
 
-/// By the words in a label, such as `tool_result` or `Agent (Thought)`.
+/// By how the words of a label start, as in `tool_result` or `Agent (Thought)`.
 fn part(step: &Json) -> Option<Part> {
-    const WORDS: [(Part, &[&str]); 6] = [
-        (Part::Thought, &["thought", "think", "reason", "plan"]),
-        (Part::Answer, &["answer", "final"]),
-        (Part::Result, &["observ", "result", "output", "environment", "tool_response"]),
-        (Part::Action, &["action", "call", "tool"]),
-        (Part::User, &["user", "human", "customer"]),
-        (Part::System, &["system"]),
+    const STARTS: [(Part, &[&str]); 6] = [
+        (Part::Thought, &[" thought", " think", " reason", " plan", " replan", " explan"]),
+        (Part::Answer, &[" answer", " final"]),
+        (
+            Part::Result,
+            &[
+                " observ",
+                " result",
+                " output",
+                " environment",
+                " tool response",
+                " toolresult",
+                " tooloutput",
+            ],
+        ),
+        (Part::Action, &[" action", " call ", " calls", " calling", " functioncall", " tool"]),
+        (Part::User, &[" user", " human", " customer", " caller"]),
+        (Part::System, &[" system"]),
     ];
-    let label = step.any(LABELS).as_str()?.to_lowercase();
-    let named = WORDS.into_iter().find(|(_, words)| words.iter().any(|word| label.contains(word)));
+    let label = words(step.any(LABELS).as_str()?);
+    let named = STARTS.into_iter().find(|(_, starts)| starts.iter().any(|it| label.contains(it)));
     match named.map(|(part, _)| part) {
         // A speaker called Tool is the tool, not the agent that calls it.
-        Some(Part::Action) if label == "tool" && !step.has_any(&["args", "arguments", "input"]) => {
-            Some(Part::Result)
-        }
+        Some(Part::Action) if label == " tool " && !step.has_any(ARGUMENTS) => Some(Part::Result),
         None if step.has("speaker") => Some(Part::Answer),
         part => part,
     }
+}
+
+/// In lower case, with a space before and after each word: `ToolCall` is ` tool call `.
+fn words(label: &str) -> String {
+    let (mut words, mut last) = (String::from(" "), ' ');
+    for letter in label.chars().map(|it| if it.is_alphabetic() { it } else { ' ' }) {
+        words.extend((last.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        words.extend(letter.to_lowercase());
+        last = letter;
+    }
+    words + " "
 }
 
 /// Whether a thought or a result is a step of its own, apart from its action.
@@ -83,7 +105,7 @@ fn item(mut step: Json) -> Item {
     }
     if part == Some(Part::Action) {
         let is_named = step.has_any(TOOLS) || step.has_any(&["name", "function"]);
-        if is_named && !step.has_any(&["args", "arguments", "input"]) {
+        if is_named && !step.has_any(ARGUMENTS) {
             step.rename("content", "input");
         }
         let call = if is_named {
@@ -108,7 +130,6 @@ fn item(mut step: Json) -> Item {
 
 /// Takes the call out of a step like `{tool, args, …}`.
 pub fn take_call(step: &mut Json) -> Call {
-    let arguments =
-        step.take_any(&["args", "arguments", "tool_input", "tool_args", "input", "parameters"]);
+    let arguments = step.take_any(ARGUMENTS);
     Call::new(String::new(), step.take_text(TOOLS), arguments)
 }

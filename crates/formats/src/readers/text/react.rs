@@ -3,6 +3,7 @@
 use emend_domain::config::Mapping;
 use emend_domain::limits::TRACE_BYTES;
 use emend_domain::{Json, Trace};
+use itertools::{PeekNth, peek_nth};
 
 use crate::readers::blocks::{Call, Content, Conversation, Exchange, Fields, Item, Reply, Return};
 use crate::readers::format::{Format, Traces};
@@ -15,6 +16,8 @@ pub const FORMAT: Format = Format {
     gathers: |_, _| None,
     read: read_record,
 };
+
+const LINES_AHEAD: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Label {
@@ -40,13 +43,13 @@ const LABELS: [(&str, Label); 9] = [
     ("Correct answer", Label::Note("correct_answer")),
 ];
 
-/// The label that `line` starts with, whether it has a number, and the rest of the line.
-fn labelled(line: &str) -> Option<(Label, bool, &str)> {
+/// The label that `line` starts with, its number, and the rest of the line.
+fn labelled(line: &str) -> Option<(Label, Option<u64>, &str)> {
     LABELS.into_iter().find_map(|(name, label)| {
         line.get(..name.len()).filter(|start| start.eq_ignore_ascii_case(name))?;
         let after = line[name.len()..].trim_start_matches(' ');
         let rest = after.trim_start_matches(|it: char| it.is_ascii_digit());
-        Some((label, rest.len() < after.len(), rest.strip_prefix(':')?))
+        Some((label, after[..after.len() - rest.len()].parse().ok(), rest.strip_prefix(':')?))
     })
 }
 
@@ -61,24 +64,26 @@ pub fn is_text_trace(start: &str) -> bool {
 #[derive(Default)]
 struct Sections {
     list: Vec<(Label, String)>,
-    numbered: bool,
+    /// The last that a label had.
+    number: Option<u64>,
     bytes: usize,
 }
 
 impl Sections {
-    fn add(&mut self, line: &str) {
+    /// A line that `is_quoted` has no label, whatever it starts with.
+    fn add(&mut self, line: &str, is_quoted: bool) {
         self.bytes += line.len() + size_of::<(Label, String)>();
         if self.bytes > TRACE_BYTES {
             return self.list.clear();
         }
         // Where steps have numbers, a bare `Action:` is a line of some tool's output.
-        let counts = |(label, numbered, _): &(Label, bool, &str)| {
+        let counts = |(label, number, _): &(Label, Option<u64>, &str)| {
             let is_step = matches!(label, Label::Thought | Label::Action | Label::Observation);
-            *numbered || !self.numbered || !is_step
+            !is_quoted && (number.is_some() || self.number.is_none() || !is_step)
         };
         match (labelled(line).filter(counts), self.list.last_mut()) {
-            (Some((label, numbered, rest)), _) => {
-                self.numbered |= numbered;
+            (Some((label, number, rest)), _) => {
+                self.number = number.or(self.number);
                 self.list.push((label, rest.into()));
             }
             (None, Some((_, text))) => text.extend(["\n", line]),
@@ -86,9 +91,13 @@ impl Sections {
         }
     }
 
+    fn is_observing(&self) -> bool {
+        self.list.last().is_some_and(|(label, _)| *label == Label::Observation)
+    }
+
     fn of(text: &str) -> Sections {
         let mut sections = Sections::default();
-        text.lines().for_each(|line| sections.add(line));
+        text.lines().for_each(|line| sections.add(line, false));
         sections
     }
 
@@ -159,25 +168,48 @@ pub fn read_log(
             || (line.starts_with("-----") && line.ends_with("-----") && line.contains(" AGENTS "))
     };
     let is_opening = |line: &str| line.starts_with("> Entering new ");
-    let mut lines = (1..).zip(lines).filter(move |(_, line)| !is_banner(line)).peekable();
+    let mut lines = peek_nth((1..).zip(lines).filter(move |(_, line)| !is_banner(line)));
     std::iter::from_fn(move || {
-        let (mut sections, mut start, mut asked) = (Sections::default(), None, false);
+        let (mut sections, mut start) = (Sections::default(), None);
+        // The line up to which the run is known to go on.
+        let mut goes_on = 0;
         while let Some((number, line)) = lines.peek() {
-            let label = labelled(line).map(|(label, ..)| label);
-            let opens = label == Some(Label::Question) || is_opening(line);
-            if opens && asked {
-                break;
+            let (number, label) = (*number, labelled(line).map(|(label, ..)| label));
+            let is_opening = is_opening(line);
+            if (is_opening || label == Some(Label::Question)) && start.is_some() && number > goes_on
+            {
+                match sections.number.filter(|_| !is_opening && sections.is_observing()) {
+                    Some(step) if let Some(line) = next_step_after(step, &mut lines) => {
+                        goes_on = line
+                    }
+                    _ => break,
+                }
             }
             if label.is_some_and(|label| !matches!(label, Label::Note(_))) {
-                start.get_or_insert(*number);
-                asked = true;
+                start.get_or_insert(number);
             }
             // LangChain's prompt ends on the label of the first thought, so its log lacks it.
-            sections.add(if is_opening(line) { "Thought:" } else { line });
-            lines.next();
+            let (_, line) = lines.next()?;
+            let is_quoted = number < goes_on && label == Some(Label::Question);
+            sections.add(if is_opening { "Thought:" } else { &line }, is_quoted);
         }
         Some((start?, sections.into_trace(Conversation::default())))
     })
+}
+
+/// The line of the next numbered label, if its number follows `step`. Then a `Question:` on the
+/// way there is a line of some tool's output.
+fn next_step_after(
+    step: u64,
+    lines: &mut PeekNth<impl Iterator<Item = (usize, String)>>,
+) -> Option<usize> {
+    for ahead in 0..LINES_AHEAD {
+        let (at, line) = lines.peek_nth(ahead)?;
+        if let Some((_, Some(number), _)) = labelled(line) {
+            return (number > step).then_some(*at);
+        }
+    }
+    None
 }
 
 fn text_key(record: &Json) -> Option<&str> {
