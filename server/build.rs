@@ -97,9 +97,13 @@ fn compile(package: &str, features: &str, out: &Path, release: bool) -> Result<P
 fn write_table(assets: &[(String, Vec<u8>)], out: &Path, compress: bool) -> Result<()> {
     let mut rows = String::new();
     for (name, bytes) in assets {
-        // Browsers offer brotli only over HTTPS and on localhost, so there is gzip as well.
+        // Browsers offer the first two only over HTTPS and on localhost.
         let compressed = if compress {
-            vec![("br", brotli(bytes)?), ("gzip", gzip(bytes)?)]
+            vec![
+                ("zstd", zstd::bulk::compress(bytes, 19)?),
+                ("br", brotli(bytes)?),
+                ("gzip", gzip(bytes)?),
+            ]
         } else {
             Vec::new()
         };

@@ -69,3 +69,9 @@ test("a key that is pressed before the first frame reaches the panels", async ({
   await press(page, "/");
   await expect(page.getByLabel("Find in the trace")).toBeFocused();
 });
+
+test("the header shows while the editor is slow to arrive", async ({ page, serve }) => {
+  await page.route(/editor\.wasm$/, () => {});
+  await signIn(page, await serve({ traces: [run("a", 1)] }), "annotator-a");
+  await expect(page.getByRole("link", { name: "My work" })).toBeVisible();
+});

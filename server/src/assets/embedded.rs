@@ -2,7 +2,7 @@
 
 use super::Asset;
 
-// Defines `VERSION`, and `ASSETS`: name, encoding and bytes, each asset's smallest form first.
+// Defines `VERSION`, and `ASSETS`: name, encoding and bytes, each asset's forms in the order of choice.
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 pub const CACHING: &str = "public, max-age=31536000, immutable";

@@ -7,6 +7,7 @@ mod on_disk;
 #[cfg(not(feature = "embed"))]
 mod sources;
 
+use axum::Extension;
 use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -15,6 +16,8 @@ use bytes::Bytes;
 use embedded as store;
 #[cfg(not(feature = "embed"))]
 use on_disk as store;
+
+use crate::http::Remote;
 
 /// The route that [`serve`] answers.
 pub const ROUTE: &str = "/assets/{version}/{name}";
@@ -29,12 +32,20 @@ struct Asset {
     encoding: &'static str,
 }
 
-pub async fn serve(Path((version, name)): Path<(String, String)>, request: HeaderMap) -> Response {
+pub async fn serve(
+    Path((version, name)): Path<(String, String)>,
+    remote: Option<Extension<Remote>>,
+    request: HeaderMap,
+) -> Response {
     let accepted = request
         .get(header::ACCEPT_ENCODING)
         .and_then(|value| value.to_str().ok())
         .unwrap_or_default();
-    let accepts = |encoding: &str| accepted.split(',').any(|offer| offer.trim() == encoding);
+    // zstd unpacks sooner than brotli and is a little larger, which pays where nothing travels.
+    let accepts = |encoding: &str| {
+        (encoding != "zstd" || remote.is_none())
+            && accepted.split(',').any(|offer| offer.trim() == encoding)
+    };
     let Some(asset) = store::find(&name, accepts).filter(|_| version == store::VERSION) else {
         return StatusCode::NOT_FOUND.into_response();
     };

@@ -15,14 +15,14 @@ use tower_http::compression::{CompressionLayer, Predicate};
 use super::extract::{bearer, gathered};
 use super::{ApiError, App};
 
-/// Marks the reply to a client on another machine.
+/// Marks the request of a client on another machine, and the reply to it.
 #[derive(Clone)]
-struct Remote;
+pub struct Remote;
 
 pub async fn around(
     State(app): State<App>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
     let (started, method, headers) = (Instant::now(), request.method().clone(), request.headers());
@@ -32,6 +32,9 @@ pub async fn around(
     let forged =
         !method.is_safe() && bearer(headers).is_none() && app.site.is_cross_origin(headers);
 
+    if remote {
+        request.extensions_mut().insert(Remote);
+    }
     let mut response = match gathered(request).await {
         Err(error) => error.into_response(),
         Ok(request) if !forged => next.run(request).await,

@@ -29,6 +29,7 @@ use utoipa_axum::routes;
 
 use error::{ApiError, Result};
 pub use forms::link_path;
+pub use guard::Remote;
 pub use site::Site;
 
 /// An upload that sends nothing for this long is given up.
