@@ -41,6 +41,7 @@ pub struct Service {
     store: Arc<Store>,
     saves: Arc<Saves>,
     turns: Arc<Turns>,
+    large_traces: Arc<Turns>,
     passwords: Arc<Passwords>,
     throttle: Arc<Throttle>,
 }
@@ -54,6 +55,7 @@ impl Service {
             config,
             store,
             turns: Arc::default(),
+            large_traces: Arc::default(),
             passwords: Arc::default(),
             throttle: Arc::default(),
         })

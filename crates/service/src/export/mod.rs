@@ -84,6 +84,7 @@ impl Service {
         format: Format,
         mut correction: Correction,
     ) -> Result<Preview> {
+        let _turn = self.large_traces.wait(caller).await;
         let body = traces::body(self.store.read(), id).await?;
         let (config, annotator) = (self.config.clone(), caller.me.name.clone());
         // Each row repeats the trace up to it.

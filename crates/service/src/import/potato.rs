@@ -10,8 +10,7 @@ use emend_formats::potato::{self, State, Work};
 use super::{origin, shown, stamp};
 use crate::store::import::{self, ReadFile};
 use crate::store::revisions::{Revisions, Submission};
-use crate::store::users;
-use crate::store::work::{self, Basis};
+use crate::store::{traces, users, work};
 use crate::{Caller, Error, Result, Service};
 
 /// Few enough that saves hardly wait for the write.
@@ -69,7 +68,7 @@ impl Service {
             for chunk in state.work.chunks(WRITE_CORRECTIONS) {
                 let mut prepared = Vec::new();
                 for work in chunk {
-                    match self.prepare(user, work).await {
+                    match self.prepare(work).await {
                         Err(Error::NotFound(cause)) => {
                             let text = format!("{cause}; its work is imported once there is");
                             notes.add_of_kind("no trace", &file, 0, &text);
@@ -94,10 +93,10 @@ impl Service {
         Ok(PotatoReport { notes: notes.into_list(), ..report })
     }
 
-    async fn prepare(&self, user: i64, work: &Work) -> Result<Option<Prepared>> {
+    async fn prepare(&self, work: &Work) -> Result<Option<Prepared>> {
         let id = &work.trace_id;
-        let Basis { trace_seq, body, .. } = self.store.lookups.basis(id, user).await?;
-        let trace: Trace = serde_json::from_str(&body)?;
+        let trace_seq = traces::seq(self.store.read(), id).await?;
+        let trace: Trace = serde_json::from_str(&traces::body(self.store.read(), id).await?)?;
         let Some(found) = work.recover(&trace, &self.config.project) else { return Ok(None) };
         let mut notes: Vec<String> =
             found.left_out.iter().map(|part| format!("{id:?}: left out: {part}")).collect();

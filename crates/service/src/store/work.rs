@@ -64,6 +64,8 @@ pub async fn end_lapsed_leases(db: &mut Db) -> Result<()> {
     Ok(())
 }
 
+const LARGE_BYTES: u32 = 1 << 20;
+
 /// What a save is checked against.
 #[derive(FromRow)]
 pub struct Basis {
@@ -72,22 +74,22 @@ pub struct Basis {
     pub revision: u64,
     /// The latest submission, a `Correction` as JSON.
     pub submitted: Option<String>,
-    /// A `Trace` as JSON.
-    pub body: String,
+    /// A `Trace` as JSON, unless it is large.
+    pub body: Option<String>,
 }
 
 /// For each trace's id and user's id.
 pub async fn bases(db: &mut Db, keys: &[(String, i64)]) -> Result<Vec<Option<Basis>>> {
     let query = sqlx::query(
         "SELECT key, seq AS trace_seq, content_hash, coalesce(work.revision, 0) AS revision,
-                correction AS submitted, body
+                correction AS submitted, iif(octet_length(body) <= $2, body, NULL) AS body
          FROM jsonb_each($1) CROSS JOIN traces ON traces.id = value ->> 0
          JOIN trace_bodies ON trace_bodies.trace_seq = seq
          LEFT JOIN work ON work.trace_seq = seq AND work.user_id = value ->> 1
          LEFT JOIN submissions ON submissions.id = submission_id",
     );
     let mut bases = Vec::from_iter(keys.iter().map(|_| None));
-    for row in query.bind(Json(keys)).fetch_all(db).await? {
+    for row in query.bind(Json(keys)).bind(LARGE_BYTES).fetch_all(db).await? {
         bases[row.try_get::<u32, _>("key")? as usize] = Some(Basis::from_row(&row)?);
     }
     Ok(bases)

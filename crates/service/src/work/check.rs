@@ -22,8 +22,14 @@ pub struct Checked {
     pub draft: Option<String>,
 }
 
-pub fn check(basis: Basis, user_id: i64, save: Save, project: &Project) -> Result<Checked> {
-    let trace: Trace = serde_json::from_str(&basis.body)?;
+pub fn check(
+    basis: Basis,
+    body: &str,
+    user_id: i64,
+    save: Save,
+    project: &Project,
+) -> Result<Checked> {
+    let trace: Trace = serde_json::from_str(body)?;
     let Save { base_revision, seconds, submit, accept_schema_mismatch, .. } = save;
     let correction = unmeasured(save.into_correction());
     let (submission, differs) = if submit {

@@ -20,13 +20,22 @@ pub type Saves = Batcher<Arc<Checked>, Saved>;
 impl Service {
     /// Replaces the caller's correction. `Ok` means that it is on disk.
     pub async fn save(&self, caller: &Caller, id: &str, save: Save) -> Result<Saved> {
-        let basis = self.store.lookups.basis(id, caller.id).await?;
+        let mut basis = self.store.lookups.basis(id, caller.id).await?;
         check_revision(save.base_revision, basis.revision)?;
 
+        // However many saves someone sends at once, they hold one large trace in memory.
+        let (turn, body) = match basis.body.take() {
+            Some(body) => (None, body),
+            None => (Some(self.large_traces.wait(caller).await), self.trace(caller, id).await?),
+        };
+
         let (config, user_id) = (self.config.clone(), caller.id);
-        let bytes = basis.body.len() + save.edits.iter().map(|edit| edit.text.len()).sum::<usize>();
+        let bytes = body.len() + save.edits.iter().map(|edit| edit.text.len()).sum::<usize>();
         let weight = bytes + 64 * save.changes.len();
-        let checked = move || check(basis, user_id, save, &config.project);
+        let checked = move || {
+            let _turn = turn;
+            check(basis, &body, user_id, save, &config.project)
+        };
         let checked = Arc::new(self.turns.compute(caller, weight, checked).await?);
 
         match self.saves.call(checked.clone()).await {

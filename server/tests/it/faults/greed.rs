@@ -121,6 +121,21 @@ fn rewrites_of_the_largest_field_are_saved_and_submitted() {
     assert!(audit.contains(&texts[size(0, 1)]));
 }
 
+#[test]
+fn small_saves_that_are_sent_at_once_hold_one_large_trace_in_memory() {
+    let app = with_big_trace(&"x".repeat(7 * MB));
+    let (annotator, before) = (app.annotator("sender"), peak_memory_mb(&app));
+    let save =
+        || annotator.put("/api/v1/traces/big/correction", json!({"base_revision": 0})).status;
+    let statuses = std::thread::scope(|scope| {
+        let saves = Vec::from_iter((0..40).map(|_| scope.spawn(save)));
+        Vec::from_iter(saves.into_iter().map(|save| save.join().unwrap()))
+    });
+    assert_eq!(statuses.iter().filter(|status| **status == 200).count(), 1);
+    // All of them together would take 280 MB.
+    assert!(peak_memory_mb(&app) < before + 150, "{before}, then {}", peak_memory_mb(&app));
+}
+
 /// Shells and systemd start a program with room for 1,024 files, and a browser keeps up to six
 /// connections open.
 #[test]
