@@ -7,7 +7,7 @@ use csv::{ByteRecord, ReaderBuilder};
 use emend_domain::config::Mapping;
 use itertools::Itertools;
 
-use crate::readers::{Reader, RowKind, row_columns};
+use crate::readers::{Reader, RowKind, is_labelled, row_columns};
 
 const SEPARATORS: [u8; 4] = [b',', b'\t', b';', b'|'];
 const TITLE_ROWS: usize = 30;
@@ -38,11 +38,16 @@ impl Header {
     /// like the start of another kind of file.
     pub fn has_tall_cells(&self, head: &[u8]) -> bool {
         let rows = rows(self.separator).from_reader(head).into_byte_records().map_while(Result::ok);
-        let rows: Vec<_> = rows.skip(self.row + 1).collect();
+        let rows: Vec<_> = rows.collect();
+        // A stray quote in a log of `Thought:` and `Action:` lines makes such a cell too.
+        let is_log = rows.iter().any(|row| is_labelled(&String::from_utf8_lossy(&row[0])));
+        let mut below =
+            (rows.iter().skip(self.row + 1)).filter(|row| !row.as_slice().trim_ascii().is_empty());
         let fits = |row: &ByteRecord| row.len() == self.names.len();
         // The last may be cut off.
-        rows.iter().rev().skip(1).all(fits)
-            && rows.iter().any(|row| fits(row) && row.as_slice().contains(&b'\n'))
+        !is_log
+            && below.clone().rev().skip(1).all(fits)
+            && below.any(|row| fits(row) && row.as_slice().contains(&b'\n'))
     }
 
     /// Names are part of a trace, and so of its id and hash: they stay as typed wherever the rows

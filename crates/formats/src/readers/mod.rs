@@ -20,7 +20,7 @@ use emend_domain::{Json, Trace};
 pub use blocks::message::{holds_parts, words_key};
 pub use collector::{Collector, Gathered, Piece};
 pub use rows::{RowKind, row_columns};
-pub use text::react::is_text_trace;
+pub use text::react::{is_labelled, is_text_trace};
 pub use wrappers::Rewrap;
 
 use blocks::Fields;

@@ -19,7 +19,8 @@ const POSITIONS: &[&str] =
 
 /// The columns by which such rows are recognised, grouped and ordered.
 pub fn row_columns(mapping: &Mapping) -> impl Iterator<Item = &str> {
-    let usual = [TRACE_IDS, CONVERSATION_IDS, POSITIONS, THOUGHTS, RESULTS, &["role", "content"]];
+    let message = &["role", "content", "from", "value"];
+    let usual = [TRACE_IDS, CONVERSATION_IDS, POSITIONS, THOUGHTS, RESULTS, message];
     usual.into_iter().flatten().copied().chain([mapping.step_text_key.as_str()])
 }
 

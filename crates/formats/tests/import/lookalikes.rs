@@ -29,6 +29,7 @@ fn messages_without_a_role_are_grouped_by_their_conversation() {
     let table = "conversation_id,from,value\na,human,Hi\na,gpt,Ho\nb,human,Hey\nb,gpt,Ha\n";
     let tasks: Vec<_> = traces(table).into_iter().map(|trace| trace.task).collect();
     assert_eq!(tasks, ["Hi", "Hey"]);
+    assert_eq!(traces(table.replace("from,value", "From,Value")), traces(table));
 
     let items = lines(&[
         json!({"conversation_id": "a", "role": "user", "content": "Hi"}),
@@ -53,10 +54,38 @@ fn json_that_is_said_in_a_cell_stays_as_it_was_said() {
 }
 
 #[test]
+fn parts_in_a_cell_are_read_as_they_are_in_json() {
+    for part in [
+        json!({"executableCode": {"code": "1 + 1"}}),
+        json!({"thought": true, "text": "Hm."}),
+        json!({"type": "redacted_thinking", "data": "x"}),
+    ] {
+        let cell = quoted(&json!([part]).to_string());
+        let table =
+            traces(format!("role,content\nuser,Hi\nassistant,{cell}\nassistant,Ho\n")).remove(0);
+        let messages = traces(lines(&[
+            json!({"role": "user", "content": "Hi"}),
+            json!({"role": "assistant", "content": [part]}),
+            json!({"role": "assistant", "content": "Ho"}),
+        ]))
+        .remove(0);
+        assert_eq!((table.steps, table.final_answer), (messages.steps, messages.final_answer));
+    }
+}
+
+#[test]
+fn a_log_with_a_stray_quote_is_no_table() {
+    let log = "Question: One, or two?\nThought: Well,\"maybe\nAction: ls\nObservation: a\n";
+    assert_eq!(traces(log)[0].task, "One, or two?");
+}
+
+#[test]
 fn a_table_is_one_whatever_the_lines_in_its_cells_look_like() {
     for output in ["found:\n{\"a\": 1}", "log:\nThought: x\nAction: y"] {
-        let table =
-            format!("trace_id,thought,action,observation\na,t,ls,{}\nb,t,pwd,/\n", quoted(output));
+        let table = format!(
+            "trace_id,thought,action,observation\na,t,ls,{}\n  \nb,t,pwd,/\n",
+            quoted(output)
+        );
         let found = traces(table);
         assert_eq!((found.len(), found[0].steps[0].0["observation"].as_str()), (2, Some(output)));
     }
@@ -78,7 +107,8 @@ fn a_label_is_read_by_its_words() {
         steps_of(steps).call_count()
     };
     assert_eq!(["ToolCall", "function_call", "AGENT_ACTION", "Tool Use"].map(calls), [1; 4]);
-    assert_eq!(["transaction", "Callie"].map(calls), [0; 2]);
+    assert_eq!(["APICall", "apicall", "subaction", "called"].map(calls), [1; 4]);
+    assert_eq!(calls("transaction"), 0);
 }
 
 #[test]
@@ -93,6 +123,19 @@ fn arguments_are_found_under_each_of_their_names() {
             assert_eq!(trace.steps[0].calls()[0].arguments().to_string(), r#"{"q":"x"}"#, "{step}");
         }
     }
+}
+
+#[test]
+fn settings_and_echoes_are_not_taken_for_arguments() {
+    let trace = steps_of(json!([
+        {"type": "action", "tool": "search", "content": {"q": "x"}, "params": {"retries": 2}},
+        {"type": "tool", "tool": "search", "parameters": {"q": "x"}, "content": "found"},
+    ]));
+    assert_eq!(trace.call_count(), 1);
+    assert_eq!(trace.steps[0].calls()[0].arguments().to_string(), r#"{"q":"x"}"#);
+
+    let trace = steps_of(json!([{"tool": "search", "input": "Find x.", "tool_input": {"q": "x"}}]));
+    assert_eq!(trace.steps[0].calls()[0].arguments().to_string(), r#"{"q":"x"}"#);
 }
 
 #[test]
@@ -142,6 +185,9 @@ fn a_question_in_a_numbered_observation_opens_no_trace() {
     let found = traces(run.repeat(2));
     assert_eq!(found.iter().map(|trace| trace.steps.len()).collect::<Vec<_>>(), [2, 2]);
     assert_eq!(found[1].steps[0].0["observation"], Json::from(output));
+
+    let bare = "Question: R\nThought: t\nAction: ls\nObservation: o\nObservation 3: quoted\n";
+    assert_eq!(traces(run + bare).len(), 2);
 }
 
 #[test]

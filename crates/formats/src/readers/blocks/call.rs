@@ -7,7 +7,7 @@ use crate::limits::may_parse;
 
 /// The keys under which a call may have its arguments.
 pub const ARGUMENTS: &[&str] =
-    &["arguments", "args", "tool_input", "tool_args", "input", "parameters", "params", "kwargs"];
+    &["arguments", "args", "input", "parameters", "tool_args", "tool_input", "kwargs", "params"];
 
 #[derive(Debug, Default)]
 pub struct Call {
@@ -62,7 +62,6 @@ impl Call {
         const NAMES: &[&str] =
             &["name", "function", "function_name", "tool_name", "toolName", "tool"];
         const IDS: &[&str] = &["call_id", "tool_call_id", "toolCallId", "toolUseId", "id"];
-
         if call.as_object().is_none() {
             return Call::new(String::new(), String::new(), call);
         }

@@ -23,8 +23,9 @@ const RETURNS: &[&str] =
 /// Gemini and Bedrock name a part by its only key.
 const CALL_KEYS: &[&str] = &["functionCall", "function_call", "toolUse"];
 const RETURN_KEYS: &[&str] = &["functionResponse", "function_response", "toolResult"];
-
-const REASONING: &[&str] = &["thinking", "reasoning"];
+const CODE_KEYS: &[&str] = &["executableCode", "executable_code"];
+const CODE_RESULT_KEYS: &[&str] = &["codeExecutionResult", "code_execution_result"];
+const REDACTED: &str = "redacted_thinking";
 
 fn kind(part: &Json) -> &str {
     part.any(&["type", "part_kind", "kind"]).as_str().unwrap_or_default()
@@ -45,11 +46,16 @@ pub fn is_content(part: &Json) -> bool {
 
 /// Whether this is a part of a message in some dialect, and not data that was said.
 pub fn is_known(part: &Json) -> bool {
-    let kind = kind(part);
     is_content(part)
-        || [CALLS, REASONING].iter().any(|kinds| kinds.contains(&kind))
         || is_return(part)
-        || part.has_any(CALL_KEYS)
+        || is_reasoning(part)
+        || CALLS.contains(&kind(part))
+        || kind(part) == REDACTED
+        || [CALL_KEYS, CODE_KEYS, CODE_RESULT_KEYS].iter().any(|keys| part.has_any(keys))
+}
+
+fn is_reasoning(part: &Json) -> bool {
+    ["thinking", "reasoning"].contains(&kind(part)) || part["thought"] == Json::Bool(true)
 }
 
 fn is_return(part: &Json) -> bool {
@@ -76,16 +82,14 @@ pub fn read(mut part: Json, reply: &mut Reply) -> Option<Return> {
 
     if part.has_any(CALL_KEYS) {
         reply.calls.push(Call::read(part.take_any(CALL_KEYS)));
-    } else if part.has_any(&["executableCode", "executable_code"]) {
-        let code = part.take_any(&["executableCode", "executable_code"]);
+    } else if part.has_any(CODE_KEYS) {
+        let code = part.take_any(CODE_KEYS);
         reply.calls.push(Call::new(String::new(), "code_execution".into(), code));
-    } else if part.has_any(&["codeExecutionResult", "code_execution_result"]) {
-        return Some(Return::read(
-            part.take_any(&["codeExecutionResult", "code_execution_result"]),
-        ));
-    } else if REASONING.contains(&kind) || part["thought"] == Json::Bool(true) {
+    } else if part.has_any(CODE_RESULT_KEYS) {
+        return Some(Return::read(part.take_any(CODE_RESULT_KEYS)));
+    } else if is_reasoning(&part) {
         read_reasoning(&mut part, reply);
-    } else if kind == "redacted_thinking" {
+    } else if kind == REDACTED {
         part = Object::from([(kind, part.take("data"))]).into();
     } else if TEXTS.contains(&kind) || (kind.is_empty() && part.has("text")) {
         add_paragraph(&mut reply.content.text, part.take_text(&["text", "content", "refusal"]));

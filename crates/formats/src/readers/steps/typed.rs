@@ -21,6 +21,8 @@ const BODIES: &[&str] = &[
     "action",
 ];
 pub const TOOLS: &[&str] = &["tool", "tool_name"];
+/// The other names for arguments may also hold settings, or an echo beside a result.
+const SURE_ARGUMENTS: &[&str] = &["args", "arguments", "input"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
@@ -32,46 +34,28 @@ enum Part {
     System,
 }
 
-/// By how the words of a label start, as in `tool_result` or `Agent (Thought)`.
+/// By the words in a label, such as `tool_result` or `Agent (Thought)`.
 fn part(step: &Json) -> Option<Part> {
-    const STARTS: [(Part, &[&str]); 6] = [
-        (Part::Thought, &[" thought", " think", " reason", " plan", " replan", " explan"]),
-        (Part::Answer, &[" answer", " final"]),
-        (
-            Part::Result,
-            &[
-                " observ",
-                " result",
-                " output",
-                " environment",
-                " tool response",
-                " toolresult",
-                " tooloutput",
-            ],
-        ),
-        (Part::Action, &[" action", " call ", " calls", " calling", " functioncall", " tool"]),
-        (Part::User, &[" user", " human", " customer", " caller"]),
-        (Part::System, &[" system"]),
+    const WORDS: [(Part, &[&str]); 6] = [
+        (Part::Thought, &["thought", "think", "reason", "plan"]),
+        (Part::Answer, &["answer", "final"]),
+        (Part::Result, &["observ", "result", "output", "environment", "tool_response"]),
+        (Part::Action, &["action", "call", "tool"]),
+        (Part::User, &["user", "human", "customer"]),
+        (Part::System, &["system"]),
     ];
-    let label = words(step.any(LABELS).as_str()?);
-    let named = STARTS.into_iter().find(|(_, starts)| starts.iter().any(|it| label.contains(it)));
+    let label = step.any(LABELS).as_str()?.to_lowercase();
+    // These hold one of the words by chance.
+    let label = label.replace("caller", "user").replace("transaction", "");
+    let named = WORDS.into_iter().find(|(_, words)| words.iter().any(|word| label.contains(word)));
+    let is_call =
+        || step.has_any(SURE_ARGUMENTS) || (step.has_any(ARGUMENTS) && !step.has_any(BODIES));
     match named.map(|(part, _)| part) {
         // A speaker called Tool is the tool, not the agent that calls it.
-        Some(Part::Action) if label == " tool " && !step.has_any(ARGUMENTS) => Some(Part::Result),
+        Some(Part::Action) if label == "tool" && !is_call() => Some(Part::Result),
         None if step.has("speaker") => Some(Part::Answer),
         part => part,
     }
-}
-
-/// In lower case, with a space before and after each word: `ToolCall` is ` tool call `.
-fn words(label: &str) -> String {
-    let (mut words, mut last) = (String::from(" "), ' ');
-    for letter in label.chars().map(|it| if it.is_alphabetic() { it } else { ' ' }) {
-        words.extend((last.is_lowercase() && letter.is_uppercase()).then_some(' '));
-        words.extend(letter.to_lowercase());
-        last = letter;
-    }
-    words + " "
 }
 
 /// Whether a thought or a result is a step of its own, apart from its action.
@@ -105,7 +89,8 @@ fn item(mut step: Json) -> Item {
     }
     if part == Some(Part::Action) {
         let is_named = step.has_any(TOOLS) || step.has_any(&["name", "function"]);
-        if is_named && !step.has_any(ARGUMENTS) {
+        let rivals = if step["content"].as_object().is_some() { SURE_ARGUMENTS } else { ARGUMENTS };
+        if is_named && !step.has_any(rivals) {
             step.rename("content", "input");
         }
         let call = if is_named {
@@ -130,6 +115,8 @@ fn item(mut step: Json) -> Item {
 
 /// Takes the call out of a step like `{tool, args, …}`.
 pub fn take_call(step: &mut Json) -> Call {
-    let arguments = step.take_any(ARGUMENTS);
+    // A step's `input` may be its own, and not the tool's.
+    let first = &["args", "arguments", "tool_input", "tool_args"];
+    let arguments = step.take_any(&[first, ARGUMENTS].concat());
     Call::new(String::new(), step.take_text(TOOLS), arguments)
 }

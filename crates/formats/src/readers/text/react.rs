@@ -53,6 +53,10 @@ fn labelled(line: &str) -> Option<(Label, Option<u64>, &str)> {
     })
 }
 
+pub fn is_labelled(line: &str) -> bool {
+    labelled(line).is_some()
+}
+
 /// Whether the start of a file is text that `Reader::read_text` understands.
 pub fn is_text_trace(start: &str) -> bool {
     let labels: Vec<Label> = start.lines().filter_map(|line| Some(labelled(line)?.0)).collect();
@@ -205,8 +209,10 @@ fn next_step_after(
 ) -> Option<usize> {
     for ahead in 0..LINES_AHEAD {
         let (at, line) = lines.peek_nth(ahead)?;
-        if let Some((_, Some(number), _)) = labelled(line) {
-            return (number > step).then_some(*at);
+        match labelled(line) {
+            Some((_, Some(number), _)) => return (number > step).then_some(*at),
+            Some((Label::Thought | Label::Action, None, _)) => return None,
+            _ => {}
         }
     }
     None
