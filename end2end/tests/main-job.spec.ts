@@ -79,6 +79,18 @@ test("from the first start to the first edit is one link and one form", async ({
   await expect(card(page, 1).getByText("edited", { exact: true })).toBeVisible();
 });
 
+test("after two skips in a row, the note is about the second", async ({ page, serve }) => {
+  await signIn(page, await serve({ traces: ["a", "b", "c"].map((id) => flat(id, "ls")) }), "annotator-a");
+  for (const id of ["a", "b"]) {
+    await page.getByRole("button", { name: "Skip" }).click();
+    await expect(page.getByText(`You skipped ${id}.`)).toBeVisible();
+  }
+  await page.getByLabel("Note for the admin").fill("Cut off");
+  const noted = page.waitForRequest(/\/skip$/);
+  await page.getByRole("button", { name: "Add note" }).click();
+  expect((await noted).url()).toMatch(/\/traces\/b\/skip$/);
+});
+
 test("Skip passes a trace by for good, and Previous goes back", async ({ page, serve }) => {
   const server = await serve({ traces: ["a", "b", "c"].map((id) => flat(id, "ls")) });
   await signIn(page, server, "annotator-a");

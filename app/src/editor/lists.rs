@@ -87,7 +87,6 @@ fn lazy_rows(
     });
     keyed(blocks.into(), move |block| {
         let Range { start, end } = rows_of(block);
-
         let built = Memo::new(move |built| {
             block == 0
                 || built == Some(&true)

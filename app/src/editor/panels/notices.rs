@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 use crate::client::{self, Method, boot, trace_path};
 use crate::editor::navigation::Navigator;
 use crate::editor::state::{Dialog, Editor, Status};
-use crate::editor::widgets::{button, group, live, nothing, span, when};
+use crate::editor::widgets::{button, group, live, nothing, span};
 
 pub fn notices(editor: Editor) -> AnyView {
     let status = Memo::new(move |_| {
@@ -131,29 +131,26 @@ fn sign_in_again(editor: Editor) -> AnyView {
 
 /// Skipping takes one press; saying why is offered afterwards.
 pub fn skip_note(navigator: Navigator) -> AnyView {
-    when(
-        move || navigator.skipped.read().is_some(),
-        move || {
-            let id = navigator.skipped.get().unwrap_or_default();
-            let path = trace_path(&id, "/skip");
-            let send = move |note, message: RwSignal<String>| {
-                let path = path.clone();
-                spawn_local(async move {
-                    match client::send::<serde::de::IgnoredAny>(Method::POST, &path, &Skip { note })
-                        .await
-                    {
-                        Ok(_) => navigator.skipped.set(None),
-                        Err(error) => _ = message.try_set(error.to_string()),
-                    }
-                });
-            };
-            group(
-                "card row",
-                vec![
-                    span("muted", format!("You skipped {id}.")),
-                    ask("Note for the admin".into(), "text", "Add note", Box::new(send)),
-                ],
-            )
-        },
-    )
+    live(move || {
+        let Some(id) = navigator.skipped.get() else { return nothing() };
+        let path = trace_path(&id, "/skip");
+        let send = move |note, message: RwSignal<String>| {
+            let path = path.clone();
+            spawn_local(async move {
+                match client::send::<serde::de::IgnoredAny>(Method::POST, &path, &Skip { note })
+                    .await
+                {
+                    Ok(_) => navigator.skipped.set(None),
+                    Err(error) => _ = message.try_set(error.to_string()),
+                }
+            });
+        };
+        group(
+            "card row",
+            vec![
+                span("muted", format!("You skipped {id}.")),
+                ask("Note for the admin".into(), "text", "Add note", Box::new(send)),
+            ],
+        )
+    })
 }
