@@ -51,7 +51,8 @@ def through_emend(setting: Setting, name: str, trace: Json, edits: list[Json]) -
             return
         plan = {"url": f"http://{server.address}{path}", "cookie": setting.emend.sign_in(server, "admin")}
         plan |= setting.emend.selectors
-        keys = probe(probe="paint", runs=4 if len(text) > 100_000 else 24, text=text, caret=0, patience=PATIENCE_SECONDS * 1000, **plan)
+        runs = 4 if len(text) > 100_000 else 24
+        keys = probe(probe="paint", runs=runs, text=text, caret=0, patience=PATIENCE_SECONDS * 1000, **plan)
         paint = f"{keys['paint']:.0f} ms; bare {keys['bare']:.0f}" if keys else NO_ANSWER
         yield f"{name}: key to paint", paint
 
