@@ -17,6 +17,8 @@ from tools import Tool, project
 END2END = Path(__file__).resolve().parent.parent / "end2end"
 PATIENCE_SECONDS = 15
 NO_ANSWER = f"none in {PATIENCE_SECONDS} s"
+# The editor and the bare textarea take turns, as the machine's speed drifts by more than they differ.
+TURNS = 4
 
 Figures = dict[str, float]
 
@@ -55,7 +57,9 @@ def typing(setting: Setting, name: str, original: str, text: str, tool: Tool) ->
     traces = setting.one_trace(workload.with_first_step(action=original))
     patience = PATIENCE_SECONDS * 1000 if name == "paint" else 3000
     edited = f"{text[:caret]}X{text[caret:]}"
-    return in_editor(tool, traces, probe=name, runs=runs, text=edited, caret=caret + 1, patience=patience)
+    # Potato does not open an edited trace again.
+    turns = 1 if slow else TURNS
+    return in_editor(tool, traces, probe=name, runs=runs, turns=turns, text=edited, caret=caret + 1, patience=patience)
 
 
 def field(kilobytes: int, shape: str) -> tuple[str, str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import workload
-from browser import NO_ANSWER, PATIENCE_SECONDS, probe
+from browser import NO_ANSWER, PATIENCE_SECONDS, TURNS, probe
 from bulk import wait_for_search
 from emend_server import Client
 from setting import Setting
@@ -52,7 +52,9 @@ def through_emend(setting: Setting, name: str, trace: Json, edits: list[Json]) -
         plan = {"url": f"http://{server.address}{path}", "cookie": setting.emend.sign_in(server, "admin")}
         plan |= setting.emend.selectors
         runs = 4 if len(text) > 100_000 else 24
-        keys = probe(probe="paint", runs=runs, text=text, caret=0, patience=PATIENCE_SECONDS * 1000, **plan)
+        keys = probe(
+            probe="paint", runs=runs, turns=TURNS, text=text, caret=0, patience=PATIENCE_SECONDS * 1000, **plan
+        )
         paint = f"{keys['paint']:.0f} ms; bare {keys['bare']:.0f}" if keys else NO_ANSWER
         yield f"{name}: key to paint", paint
 

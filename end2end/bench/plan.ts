@@ -12,6 +12,8 @@ export interface Plan {
   diff: string;
   submit: string;
   runs: number;
+  /** How often the editor and a bare textarea are each typed in. */
+  turns: number;
   /** What the field holds before the timed keys; they are typed at `caret`. */
   text: string;
   caret: number;

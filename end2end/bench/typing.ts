@@ -91,8 +91,18 @@ export async function keystroke(browser: Browser, plan: Plan): Promise<Samples> 
   return { work: keys.flatMap((key) => key.work ?? []), shown: keys.flatMap((key) => key.shown ?? []) };
 }
 
-/** Types on without waiting for the diff; then does the same in a bare textarea of the same size and font. */
 export async function paint(browser: Browser, plan: Plan): Promise<Samples> {
+  const all: Samples = { paint: [], bare: [] };
+  for (let turn = 0; turn < plan.turns; turn++) {
+    const samples = await paintOnce(browser, plan);
+    if (!samples) return {};
+    for (const name in all) all[name].push(...samples[name]);
+  }
+  return all;
+}
+
+/** Types on without waiting for the diff; then does the same in a bare textarea of the same size and font. */
+async function paintOnce(browser: Browser, plan: Plan): Promise<Samples | undefined> {
   const [page, field] = await openField(browser, plan);
   const style = await field.evaluate((area) => {
     const { width, height, font, padding, boxSizing } = getComputedStyle(area);
@@ -101,11 +111,13 @@ export async function paint(browser: Browser, plan: Plan): Promise<Samples> {
   const hung = page.waitForEvent("crash", { timeout: plan.patience + plan.runs * 1000 }).catch(() => undefined);
   const keys = await Promise.race([type(page, field, plan).catch(() => hung), hung]);
   await page.context().close();
-  if (!Array.isArray(keys)) return {};
+  if (!Array.isArray(keys)) return undefined;
 
   const blank = await newTab(browser, plan);
   await blank.goto("data:text/html,<textarea spellcheck=false></textarea>");
   const bare = blank.locator("textarea");
   await bare.evaluate((area, style) => Object.assign(area.style, style) && undefined, style);
-  return { paint: keys.map((key) => key.paint), bare: (await type(blank, bare, plan)).map((key) => key.paint) };
+  const bareKeys = await type(blank, bare, plan);
+  await blank.context().close();
+  return { paint: keys.map((key) => key.paint), bare: bareKeys.map((key) => key.paint) };
 }
