@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 
+use anstream::adapter::strip_str;
+
 use super::budget::Budgeted;
 use super::container::peek;
 use super::pipeline::Pipeline;
@@ -35,7 +37,7 @@ pub fn read(bytes: impl Read, options: Options, pipeline: &mut Pipeline) -> io::
         Some(header) if header.is_familiar || header.has_tall_cells(&head) => {
             table::read(&header, &head, source, pipeline)
         }
-        _ if is_text_trace(&start) => lines(source, pipeline),
+        _ if is_text_trace(&without_colours(start.to_string())) => lines(source, pipeline),
         // JSON after a line that is not, such as a banner or the end of a line that was cut.
         _ if start.lines().any(is_json) => json::read(&head, source, pipeline),
         Some(header) => table::read(&header, &head, source, pipeline),
@@ -43,6 +45,11 @@ pub fn read(bytes: impl Read, options: Options, pipeline: &mut Pipeline) -> io::
             "it is not JSON, a table with a header, or text with Thought and Action lines",
         )),
     }
+}
+
+/// LangChain writes a terminal's colour codes even when its output goes to a file.
+fn without_colours(text: String) -> String {
+    if text.contains('\x1b') { strip_str(&text).to_string() } else { text }
 }
 
 fn lines(source: impl Read, pipeline: &mut Pipeline) -> io::Result<()> {
@@ -53,7 +60,7 @@ fn lines(source: impl Read, pipeline: &mut Pipeline) -> io::Result<()> {
             io::ErrorKind::InvalidData => io::Error::other(format!("line {number}: {NOT_UTF8}")),
             _ => error,
         };
-        line.map_err(|error| failure.set(Some(explain(error)))).ok()
+        line.map(without_colours).map_err(|error| failure.set(Some(explain(error)))).ok()
     });
     let (reader, mut stopped) = (pipeline.reader.clone(), None);
     // The trace that a failure cuts short is left out.

@@ -89,6 +89,17 @@ fn text_is_read_as_react() {
 }
 
 #[test]
+fn a_log_reads_the_same_with_colour_codes_or_no_break_spaces() {
+    let run = "> Entering new AgentExecutor chain...\nLook.\nAction 1: weather\nAction Input: {\"city\":\"Lima\"}\nObservation 1: Sun\t20°C\nFinal Answer: Sunny.\n> Finished chain.\n";
+    let plain = read(run.repeat(2));
+    assert_eq!((plain.traces.len(), plain.problems.len()), (2, 0));
+    let coloured = run.lines().map(|line| format!("\x1b[32;1m\x1b[1;3m{line}\x1b[0m\n"));
+    assert_eq!(read(coloured.collect::<String>().repeat(2)), plain);
+    let pasted = run.replace("Action ", "Action\u{a0}").replace(" Answer: ", "\u{a0}Answer:\u{a0}");
+    assert_eq!(read(pasted.repeat(2)), plain);
+}
+
+#[test]
 fn folders_and_globs_give_their_files_in_order() {
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("runs [v2]");

@@ -18,6 +18,8 @@ pub const FORMAT: Format = Format {
 };
 
 const LINES_AHEAD: usize = 1_000;
+/// Text that is copied from a web page has the no-break one.
+const SPACES: [char; 2] = [' ', '\u{a0}'];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Label {
@@ -46,8 +48,11 @@ const LABELS: [(&str, Label); 9] = [
 /// The label that `line` starts with, its number, and the rest of the line.
 fn labelled(line: &str) -> Option<(Label, Option<u64>, &str)> {
     LABELS.into_iter().find_map(|(name, label)| {
-        line.get(..name.len()).filter(|start| start.eq_ignore_ascii_case(name))?;
-        let after = line[name.len()..].trim_start_matches(' ');
+        let after = name.chars().try_fold(line, |rest, letter| match letter {
+            ' ' => rest.strip_prefix(SPACES),
+            _ => rest.strip_prefix(|it: char| it.eq_ignore_ascii_case(&letter)),
+        })?;
+        let after = after.trim_start_matches(SPACES);
         let rest = after.trim_start_matches(|it: char| it.is_ascii_digit());
         Some((label, after[..after.len() - rest.len()].parse().ok(), rest.strip_prefix(':')?))
     })
