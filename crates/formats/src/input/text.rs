@@ -33,11 +33,12 @@ pub fn read(bytes: impl Read, options: Options, pipeline: &mut Pipeline) -> io::
     if start.trim().is_empty() || is_json(start.trim_start()) {
         return json::read(&head, source, pipeline);
     }
+    let plain = without_colours(start.to_string());
     match header::find(&head, options.mapping) {
-        Some(header) if header.is_familiar || header.has_tall_cells(&head) => {
+        Some(header) if header.is_familiar || header.has_tall_cells(plain.as_bytes()) => {
             table::read(&header, &head, source, pipeline)
         }
-        _ if is_text_trace(&without_colours(start.to_string())) => lines(source, pipeline),
+        _ if is_text_trace(&plain) => lines(source, pipeline),
         // JSON after a line that is not, such as a banner or the end of a line that was cut.
         _ if start.lines().any(is_json) => json::read(&head, source, pipeline),
         Some(header) => table::read(&header, &head, source, pipeline),

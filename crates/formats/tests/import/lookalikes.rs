@@ -77,11 +77,17 @@ fn parts_in_a_cell_are_read_as_they_are_in_json() {
 fn a_log_with_a_stray_quote_is_no_table() {
     let log = "Question: One, or two?\nThought: Well,\"maybe\nAction: ls\nObservation: a\n";
     assert_eq!(traces(log)[0].task, "One, or two?");
+    let coloured = log.lines().map(|line| format!("\x1b[32;1m{line}\x1b[0m\n"));
+    assert_eq!(traces(coloured.collect::<String>()), traces(log));
 }
 
 #[test]
 fn a_table_is_one_whatever_the_lines_in_its_cells_look_like() {
-    for output in ["found:\n{\"a\": 1}", "log:\nThought: x\nAction: y"] {
+    for output in [
+        "found:\n{\"a\": 1}",
+        "log:\nThought: x\nAction: y",
+        "log:\n\x1b[32;1mThought: x\nAction: y\x1b[0m",
+    ] {
         let table = format!(
             "trace_id,thought,action,observation\na,t,ls,{}\n  \nb,t,pwd,/\n",
             quoted(output)
