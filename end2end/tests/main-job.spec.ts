@@ -16,6 +16,8 @@ test("two annotators correct a trace, and the admin downloads the data", async (
   await expect(page.getByText("1 of 2 done")).toBeVisible();
   await page.getByRole("button", { name: "Looks right" }).click();
   await expect(page.getByRole("heading", { name: "All done" })).toBeVisible();
+  // The address changes once the screen is painted.
+  await expect(page).toHaveURL(`${server.url}/`);
   await page.reload();
   await expect(page.getByRole("heading", { name: "All done" })).toBeVisible();
   await expectAccessible(page);
